@@ -46,6 +46,8 @@ enum Spelling {
     Snake,
     /// `aB` as `a-b`.
     Kebab,
+    /// `c++11-a` as `c-11-a`, and `c++-a` as `c-a`.
+    Slug,
 }
 
 impl Spelling {
@@ -55,6 +57,7 @@ impl Spelling {
             Self::Same => code.to_owned(),
             Self::Lower => code.to_ascii_lowercase(),
             Self::Snake => code.replace('-', "_"),
+            Self::Slug => code.replace("++-", "-").replace("++", "-"),
             Self::Kebab => {
                 code.chars().flat_map(hyphenate).collect::<String>().to_ascii_lowercase()
             }

@@ -1,7 +1,7 @@
 //! Where each tool documents its codes. The first row that matches is used.
 
 use super::Place::{self, Heading, Line, LineNear, Paragraph};
-use super::Spelling::{self, Kebab, Lower, Same, Snake};
+use super::Spelling::{self, Kebab, Lower, Same, Slug, Snake};
 use super::{Manual, Pattern};
 
 const fn manual(
@@ -67,8 +67,9 @@ macro_rules! ruff_code {
     () => {
         concat!(
             r"(E(?:1[01]|[2-5]\d|7[0-4])\d|W(?:191|29\d|391|505|605)|C901|",
-            r"(?:A|ANN|ARG|ASYNC|B|BLE|C|COM|D|DTZ|EM|ERA|F|FBT|FURB|G|I|ISC|N|NPY|PD|PERF|PGH|PIE|",
-            r"PT|PTH|PYI|Q|RET|RUF|S|SIM|SLF|T|TC|TID|TRY|UP)\d{3}|PL[CERW]\d{4})"
+            r"(?:A|AIR|ANN|ARG|ASYNC|B|BLE|C|COM|CPY|D|DJ|DOC|DTZ|EM|ERA|EXE|F|FA|FAST|FBT|FIX|FLY|",
+            r"FURB|G|I|ICN|INP|INT|ISC|LOG|N|NPY|PD|PERF|PGH|PIE|PT|PTH|PYI|Q|RET|RSE|RUF|S|SIM|",
+            r"SLF|SLOT|T|TC|TD|TID|TRY|UP|YTT)\d{3}|PL[CERW]\d{4})"
         )
     };
 }
@@ -78,7 +79,7 @@ const RUFF: &str = "https://docs.astral.sh/ruff/rules/{}";
 const GCC: Place = LineNear(&["‘", "[-Werror=", ": In function", ": In member", "cc1"]);
 const CLANG: Place = LineNear(&["[-Werror,", " generated."]);
 
-pub(super) static MANUALS: [Manual; 33] = [
+pub(super) static MANUALS: [Manual; 35] = [
     manual(
         "error[E",
         r"\berror\[(E\d{4})\]",
@@ -136,12 +137,23 @@ pub(super) static MANUALS: [Manual; 33] = [
         "https://learn.microsoft.com/nuget/reference/errors-and-warnings/{}",
         Lower,
     ),
+    // Only these of the SDK's codes have a page. The rest are in its index.
+    manual(
+        "NETSDK",
+        concat!(
+            r"\b(NETSDK1(?:004|005|013|022|032|045|059|064|071|073|079|080|082|083|100|112|130|",
+            r"13[5-8]|141|144|145|147|149|174|182|195|202|206)):"
+        ),
+        Line,
+        "https://learn.microsoft.com/dotnet/core/tools/sdk-errors/{}",
+        Lower,
+    ),
     manual(
         "NETSDK",
         r"\b(NETSDK\d{4}):",
         Line,
-        "https://learn.microsoft.com/dotnet/core/tools/sdk-errors/{}",
-        Lower,
+        "https://learn.microsoft.com/dotnet/core/tools/sdk-errors/",
+        Same,
     ),
     eslint!("", "https://eslint.org/docs/latest/rules/{}"),
     eslint!("@typescript-eslint/", "https://typescript-eslint.io/rules/{}"),
@@ -184,7 +196,10 @@ pub(super) static MANUALS: [Manual; 33] = [
     manual(
         "[-W",
         gcc_flag!(
-            "catch-value|class-memaccess|conversion-null|delete-non-virtual-dtor|deprecated-copy|",
+            "aligned-new|catch-value|class-(?:conversion|memaccess)|comma-subscript|",
+            "conversion-null|ctor-dtor-privacy|dangling-reference|defaulted-function-deleted|",
+            "delete-(?:incomplete|non-virtual-dtor)|deprecated-(?:copy|enum-[a-z]+-conversion)|",
+            "deprecated-literal-operator|inaccessible-base|invalid-constexpr|",
             "extra-semi|init-list-lifetime|interference-size|invalid-offsetof|literal-suffix|",
             "mismatched-new-delete|mismatched-tags|narrowing|noexcept|non-virtual-dtor|",
             "old-style-cast|overloaded-virtual|pessimizing-move|range-loop-construct|",
@@ -204,6 +219,13 @@ pub(super) static MANUALS: [Manual; 33] = [
     ),
     manual(
         "[-W",
+        gcc_flag!("[a-z-]+-larger-than"),
+        GCC,
+        "https://gcc.gnu.org/onlinedocs/gcc/Warning-Options.html#index-W{}_003d",
+        Same,
+    ),
+    manual(
+        "[-W",
         gcc_flag!("[a-z][a-z0-9-]+"),
         GCC,
         "https://gcc.gnu.org/onlinedocs/gcc/Warning-Options.html#index-W{}",
@@ -211,10 +233,10 @@ pub(super) static MANUALS: [Manual; 33] = [
     ),
     manual(
         "[-W",
-        r"\[(?:-Werror,)?-W([a-z][a-z0-9-]+)\]$",
+        r"\[(?:-Werror,)?-W([a-z][a-z0-9+-]+)\]$",
         CLANG,
         "https://clang.llvm.org/docs/DiagnosticsReference.html#w{}",
-        Same,
+        Slug,
     ),
     manual(
         "GHSA-",

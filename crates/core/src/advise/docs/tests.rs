@@ -28,6 +28,10 @@ fn each_tool_s_code_leads_to_its_page() {
         ("MSBUILD : error MSB1009: Project file does not exist.", "/msbuild/errors/msb1009"),
         ("shop.csproj : error NU1101: Unable to find package", "/errors-and-warnings/nu1101"),
         ("Sdk.targets(1,1): error NETSDK1045: too old", "/sdk-errors/netsdk1045"),
+        ("Sdk.targets(1,1): error NETSDK1152: two outputs", "/sdk-errors/"),
+        ("cart.py:4:1: LOG015 `info()` call on root logger", "/ruff/rules/LOG015"),
+        ("a.c:2:7: error: too big [-Werror=frame-larger-than=]", "#index-Wframe-larger-than_003d"),
+        ("a.cc:2:7: error: narrowed [-Werror,-Wc++11-narrowing]", "Reference.html#wc-11-narrowing"),
         (
             "##[error]  3:7  error  'sum' is never used  no-unused-vars",
             "eslint.org/docs/latest/rules/no-unused-vars",
