@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::meta::{Config, Regex};
+use regex_automata::util::syntax;
+use regex_automata::{Input, PatternID};
 use regex_syntax::hir::Hir;
 
 use super::matcher::LONG_LINE;
@@ -46,7 +48,11 @@ impl Expression {
 
     fn regex(&self, text: &str) -> Option<&Regex> {
         let compile = |unicode, size_limit| {
-            RegexBuilder::new(&self.source).unicode(unicode).size_limit(size_limit).build().ok()
+            // The scan has picked the line by a literal already, and a prefilter is slow to build.
+            let config = Config::new().auto_prefilter(false).utf8_empty(false);
+            let mut builder = Regex::builder();
+            builder.syntax(syntax::Config::new().unicode(unicode).utf8(false));
+            builder.configure(config.nfa_size_limit(Some(size_limit))).build(&self.source).ok()
         };
         let ascii = || self.ascii.get_or_init(|| compile(false, ASCII_SIZE_LIMIT)).as_ref();
         let unicode = || self.unicode.get_or_init(|| compile(true, UNICODE_SIZE_LIMIT)).as_ref();
@@ -59,26 +65,31 @@ impl Expression {
     }
 
     pub(super) fn is_match(&self, text: &str) -> bool {
-        self.regex(text).is_some_and(|regex| regex.is_match(text.as_bytes()))
+        self.regex(text).is_some_and(|regex| regex.is_match(text))
     }
 
     pub(super) fn group_names(&self) -> impl Iterator<Item = &str> {
         // Most expressions have no named group, and need not be compiled to say so.
         let regex = self.source.contains('<').then(|| self.regex("")).flatten();
-        regex.into_iter().flat_map(Regex::capture_names).flatten()
+        regex
+            .into_iter()
+            .flat_map(|regex| regex.group_info().pattern_names(PatternID::ZERO))
+            .flatten()
     }
 
     /// Each named group that takes part in the first match, with its text.
     pub(super) fn groups<'t>(&self, text: &'t str) -> Vec<(&str, &'t str)> {
         let captures = self.regex(text).and_then(|regex| {
             // Finding a match is quick, but finding its groups is slow for every byte of it.
-            let start = regex.find(text.as_bytes())?.start();
-            regex
-                .captures_at(&text.as_bytes()[..text.floor_char_boundary(start + LONG_LINE)], start)
+            let start = regex.find(text)?.start();
+            let input = Input::new(&text[..text.floor_char_boundary(start + LONG_LINE)]);
+            let mut captures = regex.create_captures();
+            regex.search_captures(&input.range(start..), &mut captures);
+            Some(captures)
         });
         let Some(captures) = captures else { return Vec::new() };
         self.group_names()
-            .filter_map(|name| Some((name, text.get(captures.name(name)?.range())?)))
+            .filter_map(|name| Some((name, text.get(captures.get_group_by_name(name)?.range())?)))
             .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! What unwrapping may do to a log. Line ids stay as they are until [`Log::settle`].
 
+use memchr::memmem::Finder;
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::{Lane, Line, Log, stamp, terminal};
@@ -79,15 +80,20 @@ impl Log {
         line.map(|line| self.inserted.push((id, line))).is_some()
     }
 
-    /// Rewrites each line that holds `needle`, and says whether there was one.
-    pub(crate) fn rewrite_where(&mut self, needle: &str, change: impl Fn(&str) -> String) -> bool {
-        let mut changed = false;
-        for slice in Self::slices(self.all()) {
-            let may_hold = self.may_hold(slice, needle.as_bytes());
-            for id in slice.iter().take_while(|_| may_hold) {
-                if self.unrendered(id).contains(needle) {
-                    changed |= self.rewrite(id, &change(self.unrendered(id)));
-                }
+    /// Rewrites each line of `span` that holds `needle`, which must have a control character or a
+    /// no-break space in it. Says whether there was such a line.
+    #[inline(never)] // See `slices`.
+    pub(crate) fn rewrite_where(
+        &mut self,
+        span: LineSpan,
+        needle: &str,
+        change: impl Fn(&str) -> String,
+    ) -> bool {
+        debug_assert!(terminal::has_controls(needle.as_bytes()));
+        let (finder, mut changed) = (Finder::new(needle), false);
+        for id in span.iter() {
+            if self.has_controls(id) && finder.find(self.unrendered(id).as_bytes()).is_some() {
+                changed |= self.rewrite(id, &change(self.unrendered(id)));
             }
         }
         changed

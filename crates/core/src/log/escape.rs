@@ -45,14 +45,15 @@ pub(super) fn each(text: &str, mut obey: impl FnMut(usize, Control)) {
 }
 
 /// `text` without the colour or erase code that it may start with.
-#[inline]
+#[inline(always)]
 pub(crate) fn after_colour(text: &str) -> &str {
-    if !text.starts_with("\x1b[") {
-        return text;
-    }
+    if let [0x1b, b'[', ..] = text.as_bytes() { &text[colour_len(text)..] } else { text }
+}
+
+fn colour_len(text: &str) -> usize {
     let mut is_colour = false;
     let len = read(text, |control| is_colour = matches!(control.action, b'm' | b'K'));
-    if is_colour { &text[len..] } else { text }
+    if is_colour { len } else { 0 }
 }
 
 struct Listener<F> {

@@ -178,29 +178,12 @@ impl Log {
         starts.map(move |start| LineSpan::new(start, start.plus(LINES).min(span.end)))
     }
 
-    /// False only if no line of `span` holds `needle`. Far quicker than reading each line.
-    pub(crate) fn may_hold(&self, span: LineSpan, needle: &[u8]) -> bool {
-        const STRETCH: usize = 16 << 10;
-        let finder = memchr::memmem::Finder::new(needle);
-        let mut searched = 0..0;
-        self.lines[span.start.index()..span.end.index()].iter().any(|line| {
-            if searched.start <= line.start && line.start + line.len <= searched.end {
-                return false;
-            }
-            let (chunk, offset) = self.store.locate(line.start);
-            let rest = &chunk.as_bytes()[offset..];
-            let stretch = &rest[..rest.len().min(STRETCH.max(line.len as usize))];
-            searched = line.start..line.start + stretch.len() as u32;
-            finder.find(stretch).is_some()
-        })
-    }
-
     /// The size of the decoded text.
     pub(crate) fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&self, id: LineId) -> Line {
         self.lines.get(id.index()).copied().unwrap_or_default()
     }
@@ -217,7 +200,7 @@ impl Log {
     }
 
     /// Whether [`Self::text`] may differ from [`Self::unrendered`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_controls(&self, id: LineId) -> bool {
         self.line(id).has(Line::CONTROLS)
     }
@@ -243,7 +226,7 @@ impl Log {
 
     /// The line without its prefixes, but with its escape sequences and overwritten frames.
     /// Services hide their markers there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unrendered(&self, id: LineId) -> &str {
         self.lines.get(id.index()).map_or("", |line| self.store.get(line.start, line.len))
     }
@@ -305,7 +288,7 @@ impl Log {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lane(&self, id: LineId) -> Lane {
         self.line(id).lane
     }
@@ -318,7 +301,7 @@ impl Log {
 
     /// Whether the line is mail, prose or page around the log. Such a line is shown, but is never
     /// blamed or shared.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_surrounding(&self, id: LineId) -> bool {
         self.line(id).has(Line::SURROUNDING)
     }

@@ -49,8 +49,9 @@ pub(crate) fn any_len(text: &str) -> Option<usize> {
             r"\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?: ?[AP]M\b)?(?:Z| ?[+-][01]\d:?\d\d\b)?(?: (?:UTC|GMT|[A-Z]{1,2}[DS]T|CET)\b)?"
         };
     }
-    // Few lines have a clock near their start, and this is far quicker than the pattern.
+    // Few texts start with a number or a name and go on to a clock. The pattern is far slower.
     let start = &text.as_bytes()[..text.len().min(40)];
+    let ([b'0'..=b'9', ..] | [b'A'..=b'W', b'a'..=b'u', ..]) = start else { return None };
     memchr::memchr_iter(b':', start).find(|&at| at > 0 && fits(&start[at - 1..], b"0:00:00"))?;
     let time = pattern!(concat!(
         "^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? ",

@@ -54,13 +54,13 @@ impl Store {
     }
 
     /// The chunk that holds `address`, and the offset into it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(&self, address: u32) -> (&str, usize) {
         let chunk = &self.chunks[self.pages[address as usize / PAGE] as usize];
         (&chunk.text, (address - chunk.address) as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, address: u32, len: u32) -> &str {
         let (text, start) = self.locate(address);
         &text[start..start + len as usize]

@@ -5,9 +5,9 @@ use whyfail_protocol::LineSpan;
 use crate::log::{Log, rows};
 use crate::services::SERVICES;
 
-pub(super) fn strip_notes(log: &mut Log) {
+pub(super) fn strip_notes(log: &mut Log, slice: LineSpan) {
     for [start, end] in SERVICES.iter().filter_map(|service| service.note) {
-        log.rewrite_where(start, |line| {
+        log.rewrite_where(slice, start, |line| {
             let mut pieces = line.split(start);
             let before = pieces.next();
             let after = pieces.map(|piece| piece.split_once(end).map_or(piece, |(_, rest)| rest));

@@ -10,7 +10,7 @@ const FEWEST_LINES: usize = 5;
 
 pub(super) fn restore_spaces(log: &mut Log) -> bool {
     most_lines(log, 10, |text| text.contains('\u{a0}'))
-        && log.rewrite_where("\u{a0}", |line| line.replace('\u{a0}', " "))
+        && log.rewrite_where(log.all(), "\u{a0}", |line| line.replace('\u{a0}', " "))
 }
 
 pub(super) fn strip_blanks(log: &mut Log) -> bool {

@@ -26,6 +26,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if let Some(news) = text.strip_prefix("INFO: ") {
         return info(at, news, facts);
     }
+    if text.starts_with("Executed ") {
+        let tally = pattern!(r"^Executed \d+ out of \d+ tests?: (.*)").group(text)?;
+        return if tally.contains("fail") { facts.summary() } else { facts.passes(Extent::Tool) };
+    }
     let relay = pattern!(
         r"^(?:FAILED|ERROR): Build did NOT|^Target //\S+ failed to build|^ERROR: (?:Analysis of target|Error computing the main repository mapping.*:$|command succeeded, but|Couldn't start the build)|which failed to fetch"
     );
@@ -44,9 +48,6 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             facts.pardon(at.through(&body));
         }
         return facts.action(at.through(&body), test);
-    }
-    if let Some(tally) = pattern!(r"^Executed \d+ out of \d+ tests?: (.*)").group(text) {
-        return if tally.contains("fail") { facts.summary() } else { facts.passes(Extent::Tool) };
     }
     if let Some(result) =
         pattern!(r"^(?:FAIL|TIMEOUT): //|^//\S+ .*?\b(FAILED|TIMEOUT|PASSED|FLAKY)\b")

@@ -31,6 +31,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if let Some(rest) = text.strip_prefix("--- FAIL") {
         return failed_test(at, rest.trim_start_matches(':').split_whitespace().next()?, facts);
     }
+    if at.starts_with_any(&["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "]) {
+        return Some(at.id);
+    }
     // gotestsum repeats each failure at the end, and may have tried it again.
     if let Some(name) = pattern!(r"^=== FAIL: \S+ (\S+) \(").group(text) {
         return failed_test(at, name, facts);
@@ -41,9 +44,6 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     if text.starts_with("go: ") {
         return command(at, facts);
-    }
-    if at.starts_with_any(&["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "]) {
-        return Some(at.id);
     }
     if pattern!(r"^ok +\s\S+\s+(?:[\d.]+s|\(cached\))").is_match(text) {
         return facts.passes(Extent::Part);

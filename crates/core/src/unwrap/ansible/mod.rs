@@ -24,9 +24,7 @@ const PASSED: [&str; 2] = ["ok: [", "changed: ["];
 pub(super) fn unescape(log: &mut Log) -> bool {
     let (mut next, mut changed) = (LineId(0), false);
     for slice in Log::slices(log.all()) {
-        if log.may_hold(slice, b" =>") && log.may_hold(slice, b": [") {
-            changed |= unescape_slice(log, slice, &mut next);
-        }
+        changed |= unescape_slice(log, slice, &mut next);
     }
     if changed {
         log.settle();
@@ -61,7 +59,7 @@ fn may_be_result(line: &str) -> bool {
     if let [0x1b, b'[', code @ ..] = line {
         line = &code[code.iter().take(8).position(|&byte| byte == b'm').map_or(0, |end| end + 1)..];
     }
-    matches!(line, [b'f' | b'o' | b'c', ..])
+    matches!(line, [b'f', b'a', ..] | [b'o', b'k', ..] | [b'c', b'h', b'a', ..])
         && FAILED.iter().chain(&PASSED).any(|start| line.starts_with(start.as_bytes()))
 }
 

@@ -5,7 +5,8 @@
 //! like a wrapper by itself, the more of that variety it takes.
 
 use super::looks::{Look, after_time, look, variety};
-use super::words::{Dress, Kind, Word};
+use super::meaning::Kind;
+use super::words::{Dress, Word};
 use crate::unwrap::wording::mentions_failure;
 
 /// Marks that only ever set off another program's output.

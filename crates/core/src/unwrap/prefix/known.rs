@@ -31,6 +31,15 @@ impl Services {
         Self { by_byte: std::array::from_fn(|byte| to_try(byte as u8)), readers }
     }
 
+    /// A test of the first byte, which is all that most lines need.
+    #[inline(always)]
+    fn may_have_prefix(&self, text: &str) -> bool {
+        text.bytes().next().is_some_and(|first| {
+            matches!(first, b'0'..=b'9' | b'[' | 0xef)
+                || !self.by_byte[usize::from(first)].is_empty()
+        })
+    }
+
     fn prefix<'a>(&mut self, log: &Log, id: LineId, text: &'a str) -> Option<Prefix<'a>> {
         let to_try = &self.by_byte[usize::from(*text.as_bytes().first()?)];
         to_try.iter().find_map(|&at| self.readers[at].read(log, id, text))
@@ -47,7 +56,10 @@ fn strip_slice(log: &mut Log, services: &mut Services, slice: LineSpan) {
         }
         for (outer, name, lane) in &mut recent {
             let text = log.unrendered(id);
-            let Some((at, prefix)) = find(log, services, id) else { break };
+            if !services.may_have_prefix(text) && !log.has_controls(id) {
+                break;
+            }
+            let Some((at, prefix)) = find(log, services, id, text) else { break };
             let (len, stamp) = (at + prefix.len, prefix.stamp.map(|stamp| at + stamp));
             // What stood before the prefix stays, unless it only coloured the prefix.
             let keeps_start =
@@ -74,8 +86,12 @@ fn strip_slice(log: &mut Log, services: &mut Services, slice: LineSpan) {
 
 /// A line's first prefix, and where it starts. That is after the colour of a line that is coloured
 /// as a whole, and in the last frame of one that was redrawn.
-fn find<'a>(log: &'a Log, services: &mut Services, id: LineId) -> Option<(usize, Prefix<'a>)> {
-    let text = log.unrendered(id);
+fn find<'a>(
+    log: &Log,
+    services: &mut Services,
+    id: LineId,
+    text: &'a str,
+) -> Option<(usize, Prefix<'a>)> {
     let mut prefix = |text| services.prefix(log, id, text).or_else(|| timestamp(text));
     if let Some(prefix) = prefix(text) {
         return Some((0, prefix));

@@ -10,7 +10,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::evidence::Sharers;
-use super::words::{Dress, Kind, MOST_WORDS, Word, after_margin, gap, word_after, words};
+use super::meaning::Kind;
+use super::words::{Dress, MOST_WORDS, Word, after_margin, gap, word_after, words};
 use crate::log::Log;
 use crate::unwrap::survey::{content, studied};
 

@@ -1,7 +1,8 @@
 //! How varied the starts of some lines are.
 
 use super::after_colour;
-use super::words::{after_margin, is_place};
+use super::meaning::is_place;
+use super::words::after_margin;
 use crate::log::stamp;
 use crate::unwrap::survey::opening;
 

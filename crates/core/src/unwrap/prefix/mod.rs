@@ -1,14 +1,15 @@
 //! Takes off what stands before each line, and keeps the time and the lane that it gives.
 //!
 //! A timestamp and a service's own marks are `known` on sight. Any other prefix is found from the
-//! text: `words` reads the start of a line, `learn` groups the lines that start alike, `evidence`
-//! tells a wrapper from a message by the `looks` of what follows, and `shared` takes the
-//! wrappers off.
+//! text: `words` reads the start of a line and `meaning` each word of it, `learn` groups the lines
+//! that start alike, `evidence` tells a wrapper from a message by the `looks` of what follows, and
+//! `shared` takes the wrappers off.
 
 mod evidence;
 mod known;
 mod learn;
 mod looks;
+mod meaning;
 mod shared;
 #[cfg(test)]
 mod tests;
@@ -19,9 +20,9 @@ use std::borrow::Cow;
 pub(super) use evidence::needs_level;
 pub(super) use known::{nested_len, strip as strip_known};
 pub(super) use looks::variety;
+pub(super) use meaning::is_loud;
 pub(super) use shared::strip as strip_shared;
 use whyfail_protocol::LineId;
-pub(super) use words::is_loud;
 
 use crate::log::{Log, after_colour};
 

@@ -8,7 +8,8 @@ use whyfail_protocol::{LineId, LineSpan};
 
 use super::evidence::needs_level;
 use super::learn::{self, Wrapper};
-use super::words::{Dress, Kind, Word, after_margin, gap, words};
+use super::meaning::Kind;
+use super::words::{Dress, Word, after_margin, gap, words};
 use crate::log::{Lane, Log};
 use crate::unwrap::survey::{is_at_edge, studied};
 
@@ -39,15 +40,12 @@ struct Keys {
 impl Keys {
     fn and(self, word: &Word) -> Self {
         let join = |key: u64, word: u64| FxBuildHasher.hash_one((key, word));
+        let (key, form) = (word.key(), word.form());
         let sibling = match word.kind {
-            Kind::Name => join(self.exact, word.form() ^ u64::from(self.is_compound(word))),
-            _ => join(self.sibling, word.key()),
+            Kind::Name => join(self.exact, form ^ u64::from(self.is_compound(word))),
+            _ => join(self.sibling, key),
         };
-        Self {
-            exact: join(self.exact, word.key()),
-            sibling,
-            family: join(self.family, word.form()),
-        }
+        Self { exact: join(self.exact, key), sibling, family: join(self.family, form) }
     }
 
     /// `shop:build: ` is no sign that `make: ` is a wrapper.
@@ -122,15 +120,15 @@ impl Wrappers {
         self.first_bytes.get(&byte_class(after_margin(line).bytes().next()?))?;
         for word in words(line) {
             keys = keys.and(&word);
+            if !self.beginnings.contains(&keys.exact) && !self.beginnings.contains(&keys.sibling) {
+                break;
+            }
             // A name that was not learnt may start the row of a table.
             let sibling = || self.by_key.get(&keys.sibling).filter(|_| !is_row(line, word.end));
             let rule = self.by_key.get(&keys.exact).or_else(sibling);
             prefix.push(word);
             if let Some(&rule) = rule {
                 return rule.span.contains(id).then_some(rule);
-            }
-            if !self.beginnings.contains(&keys.exact) && !self.beginnings.contains(&keys.sibling) {
-                break;
             }
         }
         None
@@ -143,12 +141,13 @@ impl Wrappers {
             if log.is_surrounding(id) {
                 continue;
             }
-            if let Some(taken) = recent.iter().rfind(|taken| taken.is_on(log, id)) {
+            let line = log.unrendered(id);
+            if let Some(taken) = recent.iter().rfind(|taken| taken.is_on(log, id, line)) {
                 log.set_lane(id, taken.lane);
                 log.strip(id, taken.text.len(), taken.stamp);
                 continue;
             }
-            let (line, mut prefix, outer) = (log.unrendered(id), Vec::new(), log.lane(id));
+            let (mut prefix, outer) = (Vec::new(), log.lane(id));
             let rule = self.find(id, line, &mut prefix);
             let (Some(rule), Some(last)) = (rule, prefix.last()) else { continue };
             let (spaces, mut len) = gap(line, last.end, rule.gap);
@@ -200,9 +199,9 @@ struct Taken {
 }
 
 impl Taken {
-    fn is_on(&self, log: &Log, id: LineId) -> bool {
+    fn is_on(&self, log: &Log, id: LineId, line: &str) -> bool {
         let own = self.text.as_bytes();
-        let Some(start) = log.unrendered(id).as_bytes().get(..own.len()) else { return false };
+        let Some(start) = line.as_bytes().get(..own.len()) else { return false };
         let is_alike = |(a, b): (&u8, &u8)| a == b || (a.is_ascii_digit() && b.is_ascii_digit());
         start.iter().zip(own).all(is_alike)
             && self.names.iter().all(|name| start[name.clone()] == own[name.clone()])

@@ -6,46 +6,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::after_colour;
+use super::meaning::{Keyword, Kind, Makeup, is_loud, is_place, keyword, kind};
 use crate::log::stamp;
 
 /// The most words in one prefix.
 pub(super) const MOST_WORDS: usize = 12;
 const LONGEST_WORD: usize = 160;
-
-const QUIET_LEVELS: &[&str] =
-    &["info", "debug", "trace", "notice", "verbose", "fine", "inf", "dbg"];
-const LOUD_LEVELS: &[&str] =
-    &["error", "err", "fatal", "critical", "severe", "warning", "warn", "wrn"];
-/// Words with which a tool says how something went. They are the message, wherever they stand.
-const VERDICTS: &[&str] = &[
-    "errors", "fail", "failed", "failing", "failure", "panic", "ok", "pass", "passed", "success",
-    "skip", "skipped", "xfail", "note", "hint", "help",
-];
-/// Tags that recognisers read: GoogleTest's, Jenkins', and Ant's tasks.
-const OWN_TAGS: &[&str] = &[
-    "run", "pipeline", "javac", "java", "junit", "exec", "echo", "copy", "mkdir", "delete", "jar",
-    "javadoc", "testng", "cc",
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
-    /// A clock time, perhaps with a date.
-    Time,
-    /// Seconds since the start, or since 1970.
-    Seconds,
-    /// A line's number, a process or a request.
-    Number,
-    /// A number that a tab follows, as `cat -n` writes it.
-    Column,
-    Level,
-    /// The place in a logger's own source, as in `DEBUG util.py:459:`.
-    Source,
-    /// `stdout` or `stderr`.
-    Stream,
-    /// Punctuation alone.
-    Mark,
-    Name,
-}
 
 /// The punctuation that sets a word apart from what follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,17 +95,6 @@ impl Word<'_> {
     }
 }
 
-/// It is asked several times of each line's first word, and most words fail on their length.
-#[inline]
-fn is_one_of(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
-/// Whether a logger's level tells of trouble.
-pub(crate) fn is_loud(level: &str) -> bool {
-    is_one_of(level, LOUD_LEVELS) || matches!(level, "E" | "F" | "W")
-}
-
 /// `name` without the number in `name[4711]`, which changes with each process.
 fn without_process(name: &str) -> &str {
     let Some(open) =
@@ -166,7 +121,7 @@ pub(super) fn word_after(line: &str, last: Option<(Kind, usize)>) -> Option<Word
     let (before, from) = last.map_or((None, 0), |(kind, end)| (Some(kind), end));
     let text = after_margin(&line[from..]);
     let start = line.len() - text.len();
-    let is_glued = start == from && line[..from].ends_with(':');
+    let is_glued = start == from && matches!(line.as_bytes()[..from], [.., b':']);
     let text = &text[..text.floor_char_boundary(LONGEST_WORD)];
     let word = match text.as_bytes() {
         [] => None,
@@ -180,9 +135,11 @@ pub(super) fn word_after(line: &str, last: Option<(Kind, usize)>) -> Option<Word
 }
 
 /// `text` from its first visible character on.
+#[inline]
 pub(super) fn after_margin(mut text: &str) -> &str {
     loop {
-        let rest = after_colour(text.trim_start_matches([' ', '\t']));
+        text = &text[text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..];
+        let rest = after_colour(text);
         if rest.len() == text.len() {
             return rest;
         }
@@ -193,7 +150,7 @@ pub(super) fn after_margin(mut text: &str) -> &str {
 /// A time, which may be labelled as in `ts=10:00:00`.
 fn time(text: &str) -> Option<Word<'_>> {
     let label = text.bytes().take_while(u8::is_ascii_lowercase).count();
-    let start = if text[label..].starts_with('=') { label + 1 } else { 0 };
+    let start = if text.as_bytes().get(label) == Some(&b'=') { label + 1 } else { 0 };
     let len = start + stamp::any_len(&text[start..])?;
     let dress = match text.as_bytes().get(len) {
         None | Some(b' ' | b'\t' | 0x1b) => Dress::Bare,
@@ -207,8 +164,8 @@ fn time(text: &str) -> Option<Word<'_>> {
 
 /// The `E/` of Android's `E/Tag`, and the `E0301` of Google's loggers.
 fn lettered_level(text: &str) -> Option<Word<'_>> {
-    let rest = text.strip_prefix(['V', 'D', 'I', 'W', 'E', 'F'])?;
-    let end = match rest.as_bytes() {
+    let [b'V' | b'D' | b'I' | b'W' | b'E' | b'F', rest @ ..] = text.as_bytes() else { return None };
+    let end = match rest {
         [b'/', b'A'..=b'z', ..] => 2,
         [b'0' | b'1', b'0'..=b'9', b'0'..=b'3', b'0'..=b'9', b' ', ..] => 5,
         _ => return None,
@@ -233,7 +190,7 @@ fn bracketed(text: &str) -> Option<Word<'_>> {
     let inner = &text[1..closing];
     let word = |kind, text, start| Some(Word { kind, dress: Dress::Brackets, text, start, end });
 
-    let word_starts = inner.match_indices([' ', 'm']).map(|(at, _)| at + 1);
+    let word_starts = (1..=inner.len()).filter(|&at| matches!(bytes[at], b' ' | b'm'));
     if let Some(at) = [0].into_iter().chain(word_starts).find(|&at| is_time(&inner[at..])) {
         let has_message = uncoloured(inner).split([' ', ':']).any(is_loud);
         return word(Kind::Time, "".into(), 1 + at).filter(|_| !has_message);
@@ -247,7 +204,7 @@ fn bracketed(text: &str) -> Option<Word<'_>> {
         Kind::Number if inner.len() == 1 => Kind::Name,
         Kind::Mark => return None,
         Kind::Level if is_loud(name.trim_ascii()) => return None,
-        Kind::Name if is_one_of(&name, OWN_TAGS) => return None,
+        Kind::Name if keyword(name.as_bytes()) == Some(Keyword::OwnTag) => return None,
         kind => kind,
     };
     word(kind, name, 0)
@@ -271,14 +228,21 @@ fn plain(text: &str, before: Option<Kind>, is_glued: bool) -> Option<Word<'_>> {
         (is_number && (!rest.starts_with(|c: char| c.is_ascii_digit()) || is_time(rest)))
             || (is_glued && before == Some(Kind::Level))
             || (before.is_none() && [".log", ".txt", ".out"].iter().any(|end| field.ends_with(end)))
-            || is_one_of(field, QUIET_LEVELS)
+            || keyword(field.as_bytes()) == Some(Keyword::QuietLevel)
     };
     let separator =
-        bytes[..spaced.unwrap_or(bytes.len())].iter().position(|byte| b":,".contains(byte));
+        bytes[..spaced.unwrap_or(bytes.len())].iter().position(|byte| matches!(byte, b':' | b','));
     let end = separator.filter(ends_field).map(|at| at + 1).or(spaced)?;
-    let whole = uncoloured(&text[..end]);
+    let (whole, makeup) = match Makeup::of(&text[..end]) {
+        makeup if !makeup.may_have_colour() => (Cow::from(&text[..end]), makeup),
+        _ => {
+            let whole = uncoloured(&text[..end]);
+            let makeup = Makeup::of(&whole);
+            (whole, makeup)
+        }
+    };
     let (dress, dress_len) = match whole.as_bytes() {
-        _ if !whole.contains(char::is_alphanumeric) => (Dress::Bare, 0),
+        _ if makeup.is_punctuation(&whole) => (Dress::Bare, 0),
         [.., b':'] => (Dress::Colon, 1),
         [.., b','] if digits + 1 == end => (Dress::Colon, 1),
         [.., b'|' | b'>'] => (Dress::Gutter, 1),
@@ -293,83 +257,18 @@ fn plain(text: &str, before: Option<Kind>, is_glued: bool) -> Option<Word<'_>> {
     (!(is_complaint && is_loud(&text))).then_some(Word { kind, dress, text, start: 0, end })
 }
 
-/// What a word is, unless it is a part of the message.
-fn kind(text: &str, before: Option<Kind>) -> Option<Kind> {
-    if text.is_empty() || text.contains(char::is_control) {
-        return None;
-    }
-    if !text.contains(char::is_alphanumeric) {
-        return (text.chars().count() <= 3).then_some(Kind::Mark);
-    }
-    let is_level = is_one_of(text, QUIET_LEVELS) || is_one_of(text, LOUD_LEVELS);
-    match text {
-        _ if is_level => (!text.contains(char::is_lowercase)).then_some(Kind::Level),
-        "V" | "D" | "I" | "W" | "E" | "F" if before == Some(Kind::Number) => Some(Kind::Level),
-        _ if is_one_of(text, &["stdout", "stderr"]) => Some(Kind::Stream),
-        _ if is_progress(text) => None,
-        _ if stamp::is_seconds(text) => Some(Kind::Seconds),
-        _ if is_number(text) => Some(Kind::Number),
-        _ if is_place(text) => {
-            matches!(before, Some(Kind::Level | Kind::Number | Kind::Mark)).then_some(Kind::Source)
-        }
-        // pytest's `E` and apt's `W:`.
-        _ if text.len() == 1 && before.is_none() => None,
-        _ => (!is_message(text)).then_some(Kind::Name),
-    }
-}
-
-/// `12%`, `12/345` and `12 of 345`.
-fn is_progress(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
-        && (text.contains(['%', '/']) || text.contains(" of "))
-}
-
-/// Digits with any punctuation, a duration, or a hexadecimal id.
-fn is_number(text: &str) -> bool {
-    let is_made_of = |letters: &[u8]| {
-        text.bytes().all(|byte| byte.is_ascii_digit() || letters.contains(&byte))
-            && text.contains(|c: char| c.is_ascii_digit())
-    };
-    is_made_of(b" .,:+-()")
-        || (text.ends_with('s') && is_made_of(b" .+hms"))
-        || (text.len() >= 12 && is_made_of(b"abcdef-"))
-}
-
-/// A file with a line in it: `src/a.c:12` or `A.cs(12,3)`.
-pub(super) fn is_place(text: &str) -> bool {
-    let Some((_, extension)) = text.split_once(['.', '/']) else { return false };
-    let mut pairs = extension.as_bytes().windows(2);
-    pairs.any(|pair| matches!(pair, [b':' | b'(', b'0'..=b'9']))
-}
-
-fn is_message(text: &str) -> bool {
-    let is_verdict = |part: &str| is_one_of(part, VERDICTS) || is_one_of(part, LOUD_LEVELS);
-    let is_shouted =
-        text.contains('-') && text.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'-'));
-    is_shouted
-        || text.starts_with("##[")
-        || text.starts_with("::")
-        // Valgrind and the sanitizers are known by their `==4711==`.
-        || text.starts_with("==")
-        || text.ends_with('!')
-        || ["Error", "Exception", "Warning"].iter().any(|end| text.ends_with(end))
-        || text.split([':', '[', '=']).any(is_verdict)
-}
-
 fn uncoloured(text: &str) -> Cow<'_, str> {
     if !text.contains('\x1b') {
         return text.into();
     }
-    let (mut plain, mut rest) = (String::new(), text);
-    while let Some(first) = rest.chars().next() {
-        let after = after_colour(rest);
-        if after.len() == rest.len() {
-            plain.push(first);
-            rest = &rest[first.len_utf8()..];
-        } else {
-            rest = after;
-        }
+    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(at) = rest.find('\x1b') {
+        let after = after_colour(&rest[at..]);
+        let kept = if after.len() == rest.len() - at { at + 1 } else { at };
+        plain.push_str(&rest[..kept]);
+        rest = if kept > at { &rest[kept..] } else { after };
     }
+    plain.push_str(rest);
     plain.into()
 }
 
@@ -379,12 +278,12 @@ pub(super) fn gap(line: &str, end: usize, most: usize) -> (usize, usize) {
     const RESETS: [&str; 5] = ["\x1b[0m", "\x1b[m", "\x1b[39m", "\x1b[22m", "\x1b[0;m"];
     let (mut rest, mut count) = (&line[end..], 0);
     loop {
-        if let Some(after) = RESETS.iter().find_map(|reset| rest.strip_prefix(reset)) {
-            rest = after;
-        } else if count < most && rest.starts_with([' ', '\t']) {
-            (rest, count) = (&rest[1..], count + 1);
-        } else {
-            return (count, line.len() - rest.len());
+        match rest.as_bytes() {
+            [0x1b, ..] if let Some(after) = RESETS.iter().find_map(|it| rest.strip_prefix(it)) => {
+                rest = after;
+            }
+            [b' ' | b'\t', ..] if count < most => (rest, count) = (&rest[1..], count + 1),
+            _ => return (count, line.len() - rest.len()),
         }
     }
 }
