@@ -1,8 +1,8 @@
 //! Turns every file under `rules/` into a table of Rust, with each rule's trigger literals and
 //! without its examples. Start-up then parses neither TOML nor regexes.
 
-#[path = "src/catalogue/triggers.rs"]
-mod triggers;
+#[path = "src/literals.rs"]
+mod literals;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -57,7 +57,8 @@ fn field(key: &str, value: &DeValue) -> Result<String> {
     let code = match (key, value) {
         ("hits" | "misses", _) => return Ok(String::new()),
         ("pattern", DeValue::String(pattern)) => {
-            let literals = triggers::triggers(&regex_syntax::parse(pattern)?);
+            let literals =
+                literals::literals(&regex_syntax::parse(pattern)?, literals::Case::Ignored);
             let literals = literals.iter().map(|bytes| format!("b\"{}\", ", bytes.escape_ascii()));
             format!("{pattern:?}, triggers: &[{}]", literals.collect::<String>())
         }

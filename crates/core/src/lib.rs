@@ -15,6 +15,7 @@ pub mod catalogue;
 mod command;
 mod decode;
 mod diagnose;
+mod literals;
 mod log;
 mod pattern;
 mod reader;
@@ -37,3 +38,11 @@ pub use decode::Refusal;
 pub use diagnose::fitting;
 pub use reader::{Logs, Reader, analyse};
 pub use whyfail_protocol as protocol;
+
+/// Builds the tables that nearly every log needs, for a program that has time before its first.
+/// They are otherwise built on first use.
+pub fn prepare() {
+    Catalogue::built_in();
+    log::stamp::TIME.prepare();
+    share::prepare_masking();
+}

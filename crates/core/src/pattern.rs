@@ -3,37 +3,66 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use memchr::memmem::Finder;
 use regex_automata::meta::{Config, Regex};
 use regex_automata::util::captures::Captures;
 use regex_automata::util::syntax;
+use regex_syntax::hir::Hir;
 
-/// A regex with ASCII classes, compiled on first use.
+use crate::literals::{Case, literals};
+
+/// To look for more literals than this takes as long as to run the regex.
+const MOST_LITERALS: usize = 4;
+
+/// A regex with ASCII classes, compiled when a text first has the literals that a match needs.
 ///
 /// For a small log, compiling is most of the work. Unicode's `\w` and `\d` would take many times
-/// longer, so write other characters as alternatives, since a class holds bytes. Nor is there a
-/// prefilter: the lines that reach a pattern were picked by a literal already.
+/// longer, so write other characters as alternatives, since a class holds bytes. The library's own
+/// prefilter is slow to build too, and would not spare the compiling.
 pub(crate) struct Pattern {
     source: &'static str,
+    /// Every match holds one of these, if there are any.
+    literals: OnceLock<Vec<Finder<'static>>>,
     regex: OnceLock<Regex>,
 }
 
 impl Pattern {
     pub(crate) const fn new(source: &'static str) -> Self {
-        Self { source, regex: OnceLock::new() }
+        Self { source, literals: OnceLock::new(), regex: OnceLock::new() }
+    }
+
+    fn parse(&self) -> Hir {
+        let config = syntax::Config::new().unicode(false).utf8(false);
+        syntax::parse_with(self.source, &config).expect("a valid pattern")
     }
 
     fn regex(&self) -> &Regex {
         self.regex.get_or_init(|| {
             Regex::builder()
-                .syntax(syntax::Config::new().unicode(false).utf8(false))
                 .configure(Config::new().auto_prefilter(false).utf8_empty(false))
-                .build(self.source)
-                .expect("a valid pattern")
+                .build_from_hir(&self.parse())
+                .expect("a pattern of a modest size")
         })
     }
 
+    /// Compiles it ahead of its first use.
+    pub(crate) fn prepare(&self) {
+        self.may_match("");
+        self.regex().find("");
+    }
+
+    fn may_match(&self, text: &str) -> bool {
+        let finders = self.literals.get_or_init(|| match literals(&self.parse(), Case::Exact) {
+            few if few.len() <= MOST_LITERALS => {
+                few.iter().map(|literal| Finder::new(literal).into_owned()).collect()
+            }
+            _ => Vec::new(),
+        });
+        finders.is_empty() || finders.iter().any(|finder| finder.find(text.as_bytes()).is_some())
+    }
+
     pub(crate) fn is_match(&self, text: &str) -> bool {
-        self.regex().is_match(text)
+        self.may_match(text) && self.regex().is_match(text)
     }
 
     pub(crate) fn captures<'t>(&self, text: &'t str) -> Option<Groups<'t>> {
@@ -91,6 +120,14 @@ impl<'t> Groups<'t> {
 #[cfg(test)]
 mod tests {
     use std::path::Path;
+
+    #[test]
+    fn is_compiled_only_for_a_text_that_has_its_literal() {
+        let pattern = super::Pattern::new(r"^(?i:test) (\w+) (?:Failed|Crashed)$");
+        assert!(!pattern.is_match("test sums failed"));
+        assert!(pattern.regex.get().is_none());
+        assert_eq!(pattern.group("TEST sums Crashed"), Some("sums"));
+    }
 
     /// A pattern that no test's log reaches would otherwise first be compiled for a user.
     #[test]

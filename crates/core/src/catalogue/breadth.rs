@@ -2,7 +2,7 @@
 
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::triggers::one_letter;
+use crate::literals::one_letter;
 
 /// How many ways through a pattern's alternatives are looked at.
 const MOST_WORDINGS: usize = 64;

@@ -8,8 +8,8 @@ use whyfail_protocol::{ExcerptLine, RuleOrigin};
 
 use super::check::ONLY_RULE;
 use super::entry::Entry;
-use super::triggers::one_letter;
 use super::{Catalogue, Matcher, shortened};
+use crate::literals::one_letter;
 use crate::log::Log;
 
 const PREVIEWED_LINES: usize = 8;

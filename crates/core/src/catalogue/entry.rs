@@ -5,8 +5,8 @@ use whyfail_protocol::{KnownIssue, LineId, RuleOrigin};
 
 use super::breadth::words_beside_failure;
 use super::expression::Expression;
-use super::triggers::triggers;
 use super::{Claim, matcher, shortened};
+use crate::literals::{Case, literals};
 use crate::log::Log;
 
 const DEFAULT_WITHIN: u32 = 5;
@@ -51,7 +51,7 @@ impl Entry {
             !rule.harmless && rule.near.is_empty() && words_beside_failure(&hir) == Some(0);
         Ok(Self {
             is_broad: rule.broad || is_catch_all,
-            triggers: triggers(&hir),
+            triggers: literals(&hir, Case::Ignored),
             pattern,
             near: conditions("near", &rule.near)?,
             not_near: conditions("not_near", &rule.not_near)?,

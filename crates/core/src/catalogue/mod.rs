@@ -13,7 +13,6 @@ mod read;
 mod sieve;
 #[cfg(test)]
 mod tests;
-mod triggers;
 mod write;
 
 use std::sync::{Arc, OnceLock};

@@ -42,6 +42,9 @@ impl Sifting<'_> {
     /// Adds to `rules` each rule that matches `text`, and perhaps a few that do not.
     pub(crate) fn sift(&mut self, text: &str, rules: &mut Vec<RuleId>) {
         let Sieve { rules: all, automaton } = self.sieve;
+        if all.is_empty() {
+            return;
+        }
         let sifted = automaton.as_ref().zip(self.cache.as_mut()).and_then(|(automaton, cache)| {
             automaton.try_which_overlapping_matches(cache, &Input::new(text), &mut self.found).ok()
         });

@@ -4,6 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::check::example_log;
 use super::draft::propose;
 use super::*;
+use crate::literals::{Case, literals};
 use crate::log::LoneLine;
 
 /// Each matching line with the rule that wins it, found through the triggers as the scan does.
@@ -198,7 +199,7 @@ fn triggers_are_the_longest_required_literals() {
         (r"E\d{4}", &[]),
     ];
     for (pattern, wanted) in cases {
-        let literals = triggers::triggers(&regex_syntax::parse(pattern).unwrap());
+        let literals = literals(&regex_syntax::parse(pattern).unwrap(), Case::Ignored);
         let literals: Vec<_> =
             literals.iter().map(|bytes| String::from_utf8_lossy(bytes)).collect();
         assert_eq!(literals, wanted, "{pattern}");
@@ -256,8 +257,11 @@ proptest! {
             .prop_flat_map(|pattern| (Just(pattern.clone()), prop::string::string_regex(&pattern).unwrap()))
     ) {
         for (pattern, text) in [(format!("(?i){pattern}"), text.to_uppercase()), (pattern, text)] {
-            let literals = triggers::triggers(&regex_syntax::parse(&pattern).unwrap());
-            prop_assert!(holds_one(&text, &literals));
+            let hir = regex_syntax::parse(&pattern).unwrap();
+            prop_assert!(holds_one(&text, &literals(&hir, Case::Ignored)));
+            let exact = literals(&hir, Case::Exact);
+            let holds = |literal: &Vec<u8>| memchr::memmem::find(text.as_bytes(), literal).is_some();
+            prop_assert!(exact.is_empty() || exact.iter().any(holds));
         }
     }
 

@@ -228,7 +228,8 @@ impl Log {
     /// Services hide their markers there.
     #[inline(always)]
     pub(crate) fn unrendered(&self, id: LineId) -> &str {
-        self.lines.get(id.index()).map_or("", |line| self.store.get(line.start, line.len))
+        let Some(line) = self.lines.get(id.index()) else { return "" };
+        self.store.get(line.start, line.len)
     }
 
     /// The line with its prefixes, and without its line end. Of a line that was rejoined or

@@ -40,7 +40,7 @@ pub(crate) fn split(line: &str) -> Option<Vec<String>> {
 fn may_move(line: &str) -> bool {
     memchr::memchr_iter(0x1b, line.as_bytes()).any(|at| {
         let letter = line.as_bytes()[at..].iter().take(12).find(|byte| byte.is_ascii_alphabetic());
-        letter.is_some_and(|letter| b"ABEFHf".contains(letter))
+        matches!(letter, Some(b'A' | b'B' | b'E' | b'F' | b'H' | b'f'))
     })
 }
 

@@ -1,5 +1,7 @@
 //! The timestamps that services and tools put before a line.
 
+use crate::pattern::Pattern;
+
 /// What [`write`] starts a time with. No log does, so it is never taken for a prefix.
 const MILLIS: &str = "\x01";
 
@@ -26,44 +28,47 @@ pub(crate) fn read(text: &[u8]) -> Option<Stamp<'_>> {
     }
 }
 
-/// The length of the clock time that `text` starts with, with a date in any usual form.
-pub(crate) fn any_len(text: &str) -> Option<usize> {
-    macro_rules! month {
-        () => {
-            "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
-        };
-    }
-    macro_rules! date {
-        () => {
-            concat!(
-                r"(?:\d{1,4}[-/.]\d\d?(?:[-/.]\d{1,4})?|\d{8}|",
-                month!(),
-                r" +\d\d?(?:,? \d{4})?|\d\d?[-/ ]",
-                month!(),
-                r"[-/ ]\d{2,4}),?[ T:_|@-]{1,3}"
-            )
-        };
-    }
-    macro_rules! clock {
+macro_rules! month {
+    () => {
+        "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+    };
+}
+macro_rules! date {
+    () => {
+        concat!(
+            r"(?:\d{1,4}[-/.]\d\d?(?:[-/.]\d{1,4})?|\d{8}|",
+            month!(),
+            r" +\d\d?(?:,? \d{4})?|\d\d?[-/ ]",
+            month!(),
+            r"[-/ ]\d{2,4}),?[ T:_|@-]{1,3}"
+        )
+    };
+}
+macro_rules! clock {
         () => {
             r"\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?: ?[AP]M\b)?(?:Z| ?[+-][01]\d:?\d\d\b)?(?: (?:UTC|GMT|[A-Z]{1,2}[DS]T|CET)\b)?"
         };
     }
+
+/// A clock time, with a date in any usual form.
+pub(crate) static TIME: Pattern = Pattern::new(concat!(
+    "^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? ",
+    date!(),
+    clock!(),
+    r"(?: \d{4}\b)?|(?:",
+    date!(),
+    ")?",
+    clock!(),
+    ")"
+));
+
+/// The length of the [`TIME`] that `text` starts with.
+pub(crate) fn any_len(text: &str) -> Option<usize> {
     // Few texts start with a number or a name and go on to a clock. The pattern is far slower.
     let start = &text.as_bytes()[..text.len().min(40)];
     let ([b'0'..=b'9', ..] | [b'A'..=b'W', b'a'..=b'u', ..]) = start else { return None };
     memchr::memchr_iter(b':', start).find(|&at| at > 0 && fits(&start[at - 1..], b"0:00:00"))?;
-    let time = pattern!(concat!(
-        "^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? ",
-        date!(),
-        clock!(),
-        r"(?: \d{4}\b)?|(?:",
-        date!(),
-        ")?",
-        clock!(),
-        ")"
-    ));
-    time.matched(text).map(str::len)
+    TIME.matched(text).map(str::len)
 }
 
 /// Whether `text` counts seconds from a start or from 1970: `12s`, `3.456`, `01:30`, `1772359200`.

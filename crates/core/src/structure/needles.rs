@@ -8,7 +8,8 @@
 pub(super) const WINDOW: usize = 4;
 const STRETCH: usize = WINDOW + 7;
 const SLOTS: usize = 1 << 15;
-const GROUP: usize = 16;
+const GROUP: usize = 8;
+const LOWER_CASE: u32 = 0x2020_2020;
 
 pub(super) struct Needles<'a, T> {
     /// Small enough to stay in the fastest cache.
@@ -16,12 +17,13 @@ pub(super) struct Needles<'a, T> {
     /// Sorted by slot.
     needles: Vec<Needle<'a, T>>,
     /// For each group of slots, the index of its first needle.
-    group_starts: Vec<usize>,
+    group_starts: Vec<u32>,
 }
 
 struct Needle<'a, T> {
-    slot: usize,
-    /// Where in the literal the hashed bytes start.
+    /// The hashed bytes, in lower case.
+    window: u32,
+    /// Where in the literal they start.
     offset: usize,
     literal: &'a [u8],
     owner: T,
@@ -31,41 +33,47 @@ impl<'a, T: Copy> Needles<'a, T> {
     /// Literals shorter than [`WINDOW`] are left out. `sample` shows which bytes are rare.
     pub(super) fn new(literals: impl IntoIterator<Item = (&'a [u8], T)>, sample: &[u8]) -> Self {
         let mut seen = vec![0_u16; SLOTS];
-        for slot in slots(sample) {
+        for slot in windows(sample).map(slot) {
             seen[slot] = seen[slot].saturating_add(1);
         }
         let filed = literals.into_iter().filter_map(|(literal, owner)| {
-            let (offset, slot) = slots(literal).enumerate().min_by_key(|&(_, slot)| seen[slot])?;
-            Some(Needle { slot, offset, literal, owner })
+            let (offset, window) =
+                windows(literal).enumerate().min_by_key(|it| seen[slot(it.1)])?;
+            Some(Needle { window, offset, literal, owner })
         });
         let mut needles: Vec<_> = filed.collect();
-        needles.sort_by_key(|needle| needle.slot);
+        needles.sort_unstable_by_key(|needle| slot(needle.window));
         let mut is_taken = Box::new([false; SLOTS]);
         for needle in &needles {
-            is_taken[needle.slot] = true;
+            is_taken[slot(needle.window)] = true;
         }
         let mut group_starts = vec![0; SLOTS / GROUP + 1];
-        needles.iter().for_each(|needle| group_starts[needle.slot / GROUP + 1] += 1);
+        needles.iter().for_each(|needle| group_starts[slot(needle.window) / GROUP + 1] += 1);
         (1..group_starts.len()).for_each(|group| group_starts[group] += group_starts[group - 1]);
         Self { is_taken, needles, group_starts }
     }
 
     /// Calls `found` with the owner of each occurrence.
+    #[inline(never)]
     pub(super) fn find(&self, text: &[u8], mut found: impl FnMut(T)) {
-        let mut at = 0;
-        while at + WINDOW <= text.len() {
-            let mut padded = [0; STRETCH];
-            let stretch = text[at..].first_chunk().unwrap_or_else(|| {
-                padded.iter_mut().zip(&text[at..]).for_each(|(to, &from)| *to = from);
-                &padded
-            });
-            let mut taken = self.taken(stretch);
+        let mut compare = |at: usize, mut taken: u32| {
             while taken != 0 {
                 self.compare(text, at + taken.trailing_zeros() as usize, &mut found);
                 taken &= taken - 1;
             }
+        };
+        let Some(last) = text.last_chunk() else {
+            let mut padded = [0; STRETCH];
+            padded.iter_mut().zip(text).for_each(|(to, &from)| *to = from);
+            return compare(0, self.taken(&padded));
+        };
+        let mut at = 0;
+        while let Some(stretch) = text[at..].first_chunk() {
+            compare(at, self.taken(stretch));
             at += 8;
         }
+        // The last stretch overlaps those that were looked up.
+        compare(at, self.taken(last) >> (at + STRETCH - text.len()));
     }
 
     /// A bit for each of eight windows whose slot is taken. Few are, so the eight share a branch.
@@ -87,10 +95,11 @@ impl<'a, T: Copy> Needles<'a, T> {
     #[inline(never)]
     fn compare(&self, text: &[u8], at: usize, found: &mut impl FnMut(T)) {
         let Some(&window) = text.get(at..).and_then(<[u8]>::first_chunk) else { return };
-        let slot = slot(u32::from_le_bytes(window));
-        let group = slot / GROUP;
-        let needles = &self.needles[self.group_starts[group]..self.group_starts[group + 1]];
-        for needle in needles.iter().filter(|needle| needle.slot == slot) {
+        let window = u32::from_le_bytes(window) | LOWER_CASE;
+        let group = slot(window) / GROUP;
+        let needles =
+            &self.needles[self.group_starts[group] as usize..self.group_starts[group + 1] as usize];
+        for needle in needles.iter().filter(|needle| needle.window == window) {
             let rest = at.checked_sub(needle.offset).map(|start| &text[start..]);
             let candidate = rest.and_then(|rest| rest.get(..needle.literal.len()));
             if candidate.is_some_and(|candidate| candidate.eq_ignore_ascii_case(needle.literal)) {
@@ -100,13 +109,12 @@ impl<'a, T: Copy> Needles<'a, T> {
     }
 }
 
-fn slots(text: &[u8]) -> impl Iterator<Item = usize> {
-    text.array_windows().map(|&window| slot(u32::from_le_bytes(window)))
+fn windows(text: &[u8]) -> impl Iterator<Item = u32> {
+    text.array_windows().map(|&window| u32::from_le_bytes(window) | LOWER_CASE)
 }
 
 #[inline(always)]
 fn slot(window: u32) -> usize {
-    const LOWER_CASE: u32 = 0x2020_2020;
     const GOLDEN_RATIO: u32 = 0x9E37_79B1;
     ((window | LOWER_CASE).wrapping_mul(GOLDEN_RATIO) >> (32 - SLOTS.ilog2())) as usize
 }

@@ -26,6 +26,7 @@ pub(super) struct Repeats {
 
 impl Repeats {
     /// Reads the log's next line.
+    #[inline(never)]
     pub(super) fn read(&mut self, log: &Log, line: LineId, text: &str) {
         let Self { folds, chatter, echoes, copies, after_text } = self;
         let text = text.trim_ascii();
@@ -269,13 +270,13 @@ impl Echoes {
 
 /// When each shape was last seen. A shape may push out another, which only shortens a fold.
 struct Recent {
-    slots: Vec<(u32, u32)>,
+    slots: Box<[(u32, u32); 4096]>,
     now: u32,
 }
 
 impl Default for Recent {
     fn default() -> Self {
-        Self { slots: vec![(0, 0); 4096], now: 0 }
+        Self { slots: Box::new([(0, 0); _]), now: 0 }
     }
 }
 

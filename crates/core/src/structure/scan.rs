@@ -114,8 +114,9 @@ impl<'a> Scanner<'a> {
                 continue;
             }
             self.test_start(split_margin(text).2, &mut tools);
-            self.find_erased(line, text, &mut tools);
-            rules.clear();
+            if self.log.has_controls(line) {
+                self.find_erased(line, text, &mut tools);
+            }
             self.needles.find(text.as_bytes(), |owner| match owner {
                 Owner::Tool(tool) if !tools.contains(&tool) => tools.push(tool),
                 Owner::Rule(rule) if !rules.contains(&rule) => rules.push(rule),
@@ -127,22 +128,30 @@ impl<'a> Scanner<'a> {
                 scanned.hits.extend(tools.drain(..).map(|tool| (line, tool)));
             }
             sifting.sift(text, &mut rules);
-            rules.sort_unstable();
-            let matches = |rule: &&RuleId| matcher.matches(**rule, text, line);
-            scanned.matches.extend(rules.iter().find(matches).map(|&rule| (line, rule)));
+            if !rules.is_empty() {
+                rules.sort_unstable();
+                let matches = |rule: &RuleId| matcher.matches(*rule, text, line);
+                scanned.matches.extend(rules.drain(..).find(matches).map(|rule| (line, rule)));
+            }
         }
         scanned
     }
 
+    #[inline(never)]
     fn test_start(&self, body: &str, tools: &mut Vec<ToolId>) {
         let bytes = body.as_bytes();
         let Some(&first) = bytes.first() else { return };
-        // One byte rules most out, without a call to compare the rest.
-        let is_start =
-            |start: &[u8]| bytes.get(start.len() - 1) == start.last() && bytes.starts_with(start);
-        let starts = self.starts_by_first_byte[usize::from(first)].iter();
-        tools.extend(starts.filter(|(start, _)| is_start(start)).map(|(_, tool)| tool));
-        tools.extend(self.shapes.iter().filter(|(test, _)| test(body)).map(|(_, tool)| tool));
+        for &(start, tool) in &self.starts_by_first_byte[usize::from(first)] {
+            // One byte rules most out, without a call to compare the rest.
+            if bytes.get(start.len() - 1) == start.last() && bytes.starts_with(start) {
+                tools.push(tool);
+            }
+        }
+        for &(test, tool) in &self.shapes {
+            if test(body) {
+                tools.push(tool);
+            }
+        }
     }
 
     fn find_erased(&self, line: LineId, text: &str, tools: &mut Vec<ToolId>) {
@@ -156,9 +165,13 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// About a hundredth of the log, from all over it.
+/// Some of the log, from all over it. A larger sample spares the scan more false alarms.
 fn sample(log: &Log) -> Vec<u8> {
-    const MOST_LINES: u32 = 4_000;
-    let lines = log.all().iter().step_by((log.all().len() / MOST_LINES).max(100) as usize);
-    lines.flat_map(|line| log.unrendered(line).bytes().take(200)).collect()
+    const MOST_LINES: u32 = 8_000;
+    let mut sample = Vec::new();
+    for line in log.all().iter().step_by((log.all().len() / MOST_LINES).max(16) as usize) {
+        let text = log.unrendered(line).as_bytes();
+        sample.extend_from_slice(&text[..text.len().min(200)]);
+    }
+    sample
 }

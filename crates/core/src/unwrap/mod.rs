@@ -72,7 +72,6 @@ pub(crate) fn unwrap(document: Document) -> Log {
         if WHOLE_TEXT.iter().filter(|pass| pass(&mut log)).count() > 0 {
             unread = Log::slices(log.all()).collect();
         } else if !unread.is_empty() {
-            unread.iter().for_each(|&slice| hidden::strip_notes(&mut log, slice));
             let before = log.all();
             prefix::strip_known(&mut log, &unread);
             // A service's reader may have joined lines.

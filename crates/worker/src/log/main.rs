@@ -12,14 +12,13 @@ mod session;
 
 use js_sys::Array;
 use whyfail_channel::{Parcel, serve};
-use whyfail_core::Catalogue;
 use whyfail_protocol::messages::{Reply, Request};
 
 use crate::session::Session;
 
 fn main() {
     // The worker is started ahead of its log, and so has time for this.
-    Catalogue::built_in();
+    whyfail_core::prepare();
     let mut session: Option<Session> = None;
     let mut work = None;
     serve(async move |Parcel(request, attachment), page| match (request, &mut session) {

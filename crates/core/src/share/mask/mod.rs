@@ -67,6 +67,10 @@ static SIGNS: LazyLock<(AhoCorasick, Vec<Sign>)> = LazyLock::new(|| {
     (finder.expect("a few hundred short literals"), signs)
 });
 
+pub(crate) fn prepare() {
+    LazyLock::force(&SIGNS);
+}
+
 fn has_sign(text: &[u8]) -> bool {
     SIGNS.0.is_match(text)
 }

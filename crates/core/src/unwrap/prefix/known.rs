@@ -5,6 +5,7 @@ use whyfail_protocol::{LineId, LineSpan};
 use super::{Prefix, Prefixes, after_colour};
 use crate::log::{Lane, Log, stamp};
 use crate::services::SERVICES;
+use crate::unwrap::hidden::strip_notes;
 
 /// The most prefixes that one line is searched for.
 const DEEPEST: usize = 8;
@@ -12,6 +13,8 @@ const DEEPEST: usize = 8;
 pub(crate) fn strip(log: &mut Log, slices: &[LineSpan]) {
     let mut services = Services::new(log);
     for &slice in slices {
+        // While the slice is in the cache.
+        strip_notes(log, slice);
         strip_slice(log, &mut services, slice);
     }
     services.readers.iter_mut().for_each(|reader| reader.finish(log));

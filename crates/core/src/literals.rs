@@ -1,5 +1,5 @@
-//! Finds literals of which every match of a regex holds one, so that the regex need only run on
-//! lines where the log's one scan saw such a literal.
+//! Finds literals of which every match of a regex holds one, so that the regex need neither be
+//! compiled nor run for a line that has none.
 //!
 //! regex-syntax's own extractor gives prefixes and suffixes alone, and spells out every casing.
 
@@ -16,9 +16,17 @@ const MAX_SPELLINGS: usize = 8;
 
 type Literals = Vec<Vec<u8>>;
 
-/// The literals, in ASCII lower case, or none if the regex has no useful ones.
-pub(super) fn triggers(hir: &Hir) -> Literals {
-    let mut literals = required(hir);
+/// How the literals will be looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Exact,
+    /// They are given in ASCII lower case.
+    Ignored,
+}
+
+/// The literals, or none if the regex has no useful ones.
+pub(crate) fn literals(hir: &Hir, case: Case) -> Literals {
+    let mut literals = required(hir, case);
     if shortest(&literals) < MIN_LENGTH {
         return Vec::new();
     }
@@ -33,20 +41,20 @@ pub(super) fn triggers(hir: &Hir) -> Literals {
 }
 
 /// The recursion is bounded by the parser's limit on nesting.
-fn required(hir: &Hir) -> Literals {
+fn required(hir: &Hir, case: Case) -> Literals {
     match hir.kind() {
-        HirKind::Capture(capture) => required(&capture.sub),
-        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
-        HirKind::Concat(parts) => required_in_sequence(parts),
+        HirKind::Capture(capture) => required(&capture.sub, case),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub, case),
+        HirKind::Concat(parts) => required_in_sequence(parts, case),
         HirKind::Alternation(branches) => {
-            let sets: Vec<_> = branches.iter().map(required).collect();
+            let sets: Vec<_> = branches.iter().map(|branch| required(branch, case)).collect();
             if sets.iter().any(Vec::is_empty) { Vec::new() } else { sets.concat() }
         }
-        _ => spellings(hir).unwrap_or_default(),
+        _ => spellings(hir, case).unwrap_or_default(),
     }
 }
 
-fn required_in_sequence(parts: &[Hir]) -> Literals {
+fn required_in_sequence(parts: &[Hir], case: Case) -> Literals {
     let mut best = Literals::new();
     let mut consider = |candidate: &Literals| {
         if worth(candidate) > worth(&best) {
@@ -56,8 +64,8 @@ fn required_in_sequence(parts: &[Hir]) -> Literals {
     // `run` grows through small alternations; `plain` starts afresh after each.
     let (mut run, mut plain) = (empty_text(), empty_text());
     for part in parts {
-        let Some(next) = spellings(part) else {
-            consider(&required(part));
+        let Some(next) = spellings(part, case) else {
+            consider(&required(part, case));
             (run, plain) = (empty_text(), empty_text());
             continue;
         };
@@ -70,28 +78,32 @@ fn required_in_sequence(parts: &[Hir]) -> Literals {
 }
 
 /// Every text that `hir` can match, if there are few.
-fn spellings(hir: &Hir) -> Option<Literals> {
+fn spellings(hir: &Hir, case: Case) -> Option<Literals> {
     let set = match hir.kind() {
         HirKind::Empty | HirKind::Look(_) => empty_text(),
+        HirKind::Literal(literal) if case == Case::Exact => vec![literal.0.to_vec()],
+        HirKind::Class(_) if case == Case::Exact => return None,
         HirKind::Literal(literal) => vec![literal.0.to_ascii_lowercase()],
         HirKind::Class(class) => vec![vec![one_letter(class)?]],
-        HirKind::Capture(capture) => spellings(&capture.sub)?,
+        HirKind::Capture(capture) => spellings(&capture.sub, case)?,
         HirKind::Repetition(repetition) if repetition.max == Some(1) => {
-            [spellings(&repetition.sub)?, empty_text()].concat()
+            [spellings(&repetition.sub, case)?, empty_text()].concat()
         }
         HirKind::Repetition(_) => return None,
-        HirKind::Concat(parts) => {
-            parts.iter().try_fold(empty_text(), |set, part| product(&set, &spellings(part)?))?
-        }
-        HirKind::Alternation(branches) => {
-            branches.iter().map(spellings).collect::<Option<Vec<_>>>()?.concat()
-        }
+        HirKind::Concat(parts) => parts
+            .iter()
+            .try_fold(empty_text(), |set, part| product(&set, &spellings(part, case)?))?,
+        HirKind::Alternation(branches) => branches
+            .iter()
+            .map(|branch| spellings(branch, case))
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
     };
     (set.len() <= MAX_SPELLINGS).then_some(set)
 }
 
 /// The letter of a class such as `[Ee]`, which is also what `(?i)e` becomes.
-pub(super) fn one_letter(class: &Class) -> Option<u8> {
+pub(crate) fn one_letter(class: &Class) -> Option<u8> {
     let class = match class {
         Class::Unicode(class) => class.clone(),
         Class::Bytes(class) => class.to_unicode_class()?,
