@@ -13,6 +13,7 @@ mod pass;
 pub(crate) mod prelude;
 mod repeats;
 mod scan;
+mod starts;
 mod steps;
 mod tools;
 

@@ -66,27 +66,37 @@ enum Routine {
 
 impl Routine {
     fn of(text: &str) -> Option<Self> {
-        let text = text.strip_prefix("[INFO] ").or(text.strip_prefix("remote: ")).unwrap_or(text);
-        let bytes = text.as_bytes();
-        let word = &bytes[..bytes.iter().take(16).take_while(|b| b.is_ascii_alphabetic()).count()];
-        let is_whole_word = matches!(bytes.get(word.len()), None | Some(b' ' | b':' | b'\t'));
-        if is_whole_word && is_progress_verb(word) || starts_with_counter(bytes) {
+        let line = text.as_bytes();
+        let line = line.strip_prefix(b"[INFO] ").or(line.strip_prefix(b"remote: ")).unwrap_or(line);
+        let word = &line[..line.iter().take(16).take_while(|b| b.is_ascii_alphabetic()).count()];
+        let is_whole_word = matches!(line.get(word.len()), None | Some(b' ' | b':' | b'\t'));
+        let (is_progress, has_passed) = match word {
+            [] => (starts_with_counter(line), starts_with_pass(line)),
+            _ if !is_whole_word => (false, false),
+            b"ok" | b"PASS" | b"PASSED" => (false, !line.starts_with(b"ok:")),
+            _ => (is_progress_verb(word), false),
+        };
+        if is_progress {
             Some(Self::Progress)
-        } else if is_whole_word
-            && matches!(word, b"ok" | b"PASS" | b"PASSED")
-            && !text.starts_with("ok:")
-            || word.is_empty()
-                && ["✓", "✔", "--- PASS", "=== RUN", "[ RUN  ", "[       OK"]
-                    .iter()
-                    .any(|it| text.starts_with(it))
-            || matches!(bytes.last(), Some(b'k' | b'D' | b']'))
-                && [" ... ok", " PASSED", "[no test files]"].iter().any(|end| text.ends_with(end))
+        } else if has_passed
+            || line.ends_with(b" ... ok")
+            || line.ends_with(b" PASSED")
+            || line.ends_with(b"[no test files]")
         {
             Some(Self::PassedTest)
         } else {
-            (text.ends_with("%]") && !text.contains("FAILED")).then_some(Self::Progress)
+            (line.ends_with(b"%]") && !text.contains("FAILED")).then_some(Self::Progress)
         }
     }
+}
+
+fn starts_with_pass(line: &[u8]) -> bool {
+    line.starts_with("✓".as_bytes())
+        || line.starts_with("✔".as_bytes())
+        || line.starts_with(b"--- PASS")
+        || line.starts_with(b"=== RUN")
+        || line.starts_with(b"[ RUN  ")
+        || line.starts_with(b"[       OK")
 }
 
 #[rustfmt::skip]
@@ -198,21 +208,22 @@ fn shape(text: &str) -> Option<u32> {
     let start = &text.as_bytes()[..text.len().min(240)];
     // Of a diff's line, the sign matters most.
     let mut hash = u32::from(start[0]) * u32::from(matches!(start[0], b'+' | b'-' | b'>' | b'<'));
-    let (mut at, mut words) = (0, 0);
-    while at < start.len() && words < WORDS {
+    let (mut rest, mut words) = (start, 0);
+    while !rest.is_empty() && words < WORDS {
         let mut word = 0;
-        while let Some(&byte) = start.get(at).filter(|&&byte| byte != b' ') {
-            if byte == b'/' && word != 0 {
-                word = 1;
-                at += memchr::memchr(b' ', &start[at..]).unwrap_or(start.len() - at);
-                break;
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            match *byte {
+                b'A'.. => word = mix(word, *byte),
+                b' ' => break,
+                b'/' if word != 0 => {
+                    word = 1;
+                    rest = memchr::memchr(b' ', rest).map_or(&[], |space| &rest[space + 1..]);
+                    break;
+                }
+                _ => {}
             }
-            if byte >= b'A' {
-                word = mix(word, byte);
-            }
-            at += 1;
         }
-        at += 1;
         if word != 0 {
             hash = (hash ^ word).wrapping_mul(0x9e37_79b1).rotate_left(13);
             words += 1;

@@ -8,6 +8,7 @@ use whyfail_protocol::{LineId, LineSpan};
 use super::cursor::split_margin;
 use super::needles::{Needles, WINDOW};
 use super::repeats::Repeats;
+use super::starts::Starts;
 use super::tools::{GENERAL_TOOLS, TOOLS};
 use super::{Known, ShapeTest, Tool, Trigger};
 use crate::catalogue::{Catalogue, Matcher, RuleId, Sifting};
@@ -52,7 +53,7 @@ pub(super) struct Scanner<'a> {
     needles: Needles<'a, Owner>,
     /// Finds the rules that have no literal.
     sifting: Mutex<Sifting<'a>>,
-    starts_by_first_byte: Vec<Vec<(&'static [u8], ToolId)>>,
+    starts: Starts<ToolId>,
     shapes: Vec<(ShapeTest, ToolId)>,
     erased: Vec<(Finder<'static>, ToolId)>,
 }
@@ -60,7 +61,7 @@ pub(super) struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub(super) fn new(log: &'a Log, catalogue: &'a Catalogue, known: Known) -> Self {
         let (mut literals, mut shapes, mut erased) = (Vec::new(), Vec::new(), Vec::new());
-        let mut starts_by_first_byte = vec![Vec::new(); 256];
+        let mut starts = Starts::new();
         // The shell comes first among the tools.
         let particular = SERVICES.len() + 1..SERVICES.len() + TOOLS.len() - GENERAL_TOOLS;
         for tool in ToolId::all() {
@@ -69,10 +70,7 @@ impl<'a> Scanner<'a> {
             }
             for trigger in tool.tool().triggers {
                 match *trigger {
-                    Trigger::Start(start) => {
-                        let start = start.as_bytes();
-                        starts_by_first_byte[usize::from(start[0])].push((start, tool));
-                    }
+                    Trigger::Start(start) => starts.add(start, tool),
                     Trigger::Anywhere(literal) => {
                         debug_assert!(literal.len() >= WINDOW, "{literal:?} is too short to find");
                         literals.push((literal.as_bytes(), Owner::Tool(tool)));
@@ -94,7 +92,7 @@ impl<'a> Scanner<'a> {
             catalogue,
             needles,
             sifting: Mutex::new(catalogue.sifting()),
-            starts_by_first_byte,
+            starts,
             shapes,
             erased,
         }
@@ -137,16 +135,8 @@ impl<'a> Scanner<'a> {
         scanned
     }
 
-    #[inline(never)]
     fn test_start(&self, body: &str, tools: &mut Vec<ToolId>) {
-        let bytes = body.as_bytes();
-        let Some(&first) = bytes.first() else { return };
-        for &(start, tool) in &self.starts_by_first_byte[usize::from(first)] {
-            // One byte rules most out, without a call to compare the rest.
-            if bytes.get(start.len() - 1) == start.last() && bytes.starts_with(start) {
-                tools.push(tool);
-            }
-        }
+        self.starts.find(body.as_bytes(), tools);
         for &(test, tool) in &self.shapes {
             if test(body) {
                 tools.push(tool);
