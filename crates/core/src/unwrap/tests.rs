@@ -203,6 +203,22 @@ fn a_narrow_log_is_not_rejoined() {
 }
 
 #[test]
+fn lines_that_a_tool_prints_alike_are_not_rejoined() {
+    let each = |line: fn(usize) -> String| (1..9).map(line).collect::<String>();
+    check_untouched(&each(|n| format!("{}  {n}0 / 90 ( {n}1%)\n", ".".repeat(63))));
+    check_untouched(&each(|n| {
+        let name = "x".repeat(n);
+        format!(
+            "Checks run: 1{n}, Broken: 0, Flaky: 0, Skipped: 0, Time elapsed: 0.24{n} sec\n\
+             Starting shop.{name}.CartCheck\n"
+        )
+    }));
+    check_untouched(
+        "$ /opt/toolcache/node/22.11.0/x64/bin/node --no-warnings --version\nv22.11.0\n$ make\n",
+    );
+}
+
+#[test]
 fn no_break_spaces_do_not_make_a_line_look_wrapped() {
     for log in [
         include_str!("../../tests/logs/tracebacks/lua.log"),

@@ -97,7 +97,7 @@ fn ending(whole: &str, line: &str) -> [Cue; 11] {
 }
 
 /// What the start of the next line says.
-fn beginning(next: &str) -> [Cue; 12] {
+fn beginning(next: &str) -> [Cue; 13] {
     let start = first_word(next.trim_start());
     let has_more = next.trim().len() > start.len();
     let is_capitalised = next.starts_with(char::is_uppercase);
@@ -110,6 +110,7 @@ fn beginning(next: &str) -> [Cue; 12] {
     });
     [
         (next.starts_with("  "), 0, -6),
+        (next.starts_with('\t'), -6, -6),
         (next.starts_with(char::is_lowercase), 1, 1),
         (is_capitalised, -1, -3),
         (is_capitalised && has_more && start.chars().all(char::is_alphabetic), -1, -2),
@@ -125,16 +126,18 @@ fn beginning(next: &str) -> [Cue; 12] {
 }
 
 /// What the two say together.
-fn pairing(whole: &str, line: &str, next: &str) -> [Cue; 12] {
+fn pairing(whole: &str, line: &str, next: &str) -> [Cue; 13] {
     let (end, start) = (last_word(line.trim_end()), first_word(next.trim_start()));
     let recent = &whole.as_bytes()[whole.len().saturating_sub(300)..];
     let coming = opening(next).as_bytes();
     let is_odd = |text: &[u8], quote| text.iter().filter(|&&byte| byte == quote).count() % 2 == 1;
     let closes_quote = next.find('’').is_some_and(|close| !next[..close].contains('‘'));
+    let is_progress_verb = next.starts_with(char::is_uppercase) && start.ends_with("ing");
     let lacks_bars = !line.ends_with('|') || next.len() <= "| |".len();
     [
         (end.ends_with(':') && is_among(start, "error: warning: note: fatal"), 4, 1),
         (start.ends_with(':') && !end.ends_with(':'), -4, -3),
+        (is_progress_verb && !end.ends_with(':'), -5, -5),
         (!recent.contains(&0x1b) && is_unbalanced(recent.iter().rev(), b")]", b"(["), 4, 2),
         (is_unbalanced(coming.iter(), b"([", b")]"), 2, 3),
         (b"\"'".iter().any(|&quote| is_odd(recent, quote) && is_odd(coming, quote)), 5, 3),
@@ -158,11 +161,26 @@ pub(super) fn is_certainly_new(whole: &str, next: &str) -> bool {
         .any(|start| next.starts_with(start))
         || whole.ends_with(" left out …]")
         || (is_stamped(whole) && is_stamped(next))
+        || are_rows_of_a_table(whole, next)
         || rule.is_some_and(|rule| {
             !next.starts_with(&rule[..1])
                 && next.trim_start().contains(' ')
                 && !next.starts_with(' ')
         })
+}
+
+/// Whether two lines are as wide, and end in the same columns but for their numbers; or the second
+/// is a rule as wide as the first.
+fn are_rows_of_a_table(above: &str, below: &str) -> bool {
+    const COLUMNS: usize = 14;
+    let has_figures = || above.contains("  ") || above.contains('%');
+    let (above, below) = (above.as_bytes(), below.as_bytes());
+    let is_figure = |byte: &u8| byte.is_ascii_digit() || *byte == b' ';
+    let mut ends = above.iter().rev().zip(below.iter().rev()).take(COLUMNS);
+    let is_rule = |mark| below.iter().all(|&byte| byte == mark) && above.last() != Some(&mark);
+    above.len() == below.len()
+        && (ends.all(|(a, b)| a == b || is_figure(a) && is_figure(b)) && has_figures()
+            || [b'=', b'-'].into_iter().any(is_rule))
 }
 
 fn is_stamped(text: &str) -> bool {
@@ -175,7 +193,7 @@ fn shape(word: &str) -> u64 {
 }
 
 /// A hash of a line's indentation and first three bytes, in which all digits are alike.
-fn lead(line: &str) -> u64 {
+pub(super) fn lead(line: &str) -> u64 {
     let len = line.len() - line.trim_ascii_start().len() + 3;
     hash(line.bytes().take(len).map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }))
 }

@@ -9,14 +9,16 @@ mod cues;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::survey::{content, is_blank, sample_of, shown};
 use crate::log::Log;
-use cues::{Habits, is_certainly_new};
+use cues::{Habits, is_certainly_new, lead};
 
 /// Mail is wrapped at 72 to 80 columns, some of which quote marks may have taken.
 const WIDTHS: RangeInclusive<usize> = 62..=80;
+const USUAL_WIDTHS: [usize; 3] = [72, 76, 80];
 /// A web page may have put no-break spaces between words, which does not make them one long word.
 const SPACES: [char; 2] = [' ', '\u{a0}'];
 /// How many lines the ways of wrapping are tried on.
@@ -98,7 +100,12 @@ fn detect(log: &Log, text: Source) -> Option<(Wrapping, Habits)> {
         .max_by_key(|(_, evidence)| evidence.gain)?;
     let is_in_mail = log.subject.is_some() || log.is_surrounding(LineId(0));
     let enough = if is_in_mail { ENOUGH_IN_MAIL } else { ENOUGH };
-    (evidence.gain - COST * evidence.places >= enough).then_some((wrapping, habits))
+    // The widest line is full by definition, so that one alone shows no unusual width.
+    let is_chance = wrapping.method == Method::AtColumn
+        && evidence.places == 1
+        && !USUAL_WIDTHS.contains(&wrapping.width);
+    (!is_chance && evidence.net() - evidence.repeated.max(0) >= enough)
+        .then_some((wrapping, habits))
 }
 
 /// How the lines were broken.
@@ -127,16 +134,28 @@ struct Evidence {
     places: i32,
     /// The points of those that were.
     gain: i32,
+    /// The net points of lines that only repeat the case of an earlier one. Fifty lines that a tool
+    /// prints alike are no better a sign than one.
+    repeated: i32,
+}
+
+impl Evidence {
+    fn net(&self) -> i32 {
+        self.gain - COST * self.places
+    }
 }
 
 impl Wrapping {
     fn evidence(self, log: &Log, habits: &Habits, span: LineSpan) -> Evidence {
         let (mut first, mut sum) = (span.start, Evidence::default());
-        let mut whole = String::new();
+        let (mut whole, mut cases) = (String::new(), FxHashSet::default());
         while first < span.end {
-            let (end, Evidence { places, gain }) =
-                self.join(log, habits, first, span.end, &mut whole);
-            (first, sum) = (end, Evidence { places: sum.places + places, gain: sum.gain + gain });
+            let (end, own) = self.join(log, habits, first, span.end, &mut whole);
+            let case = || [first, first.plus(1)].map(|id| lead(&(self.text)(log, id)));
+            if end == first.plus(2) && !cases.insert(case()) {
+                sum.repeated += own.net();
+            }
+            (first, sum.places, sum.gain) = (end, sum.places + own.places, sum.gain + own.gain);
         }
         sum
     }
