@@ -129,3 +129,41 @@ fn a_baseline_with_errors_and_no_ending_counts_as_passed() {
     assert_eq!(red.verdict().findings[0].text, "coverage fell to 83");
     assert_ne!(red.verdict().baseline.as_ref().unwrap().outcome, Outcome::Failed);
 }
+
+fn failed_tests(output: &str) -> Vec<String> {
+    step(output).failures.into_iter().map(|failure| failure.name).collect()
+}
+
+#[test]
+fn a_test_with_a_space_in_its_id_is_listed_once() {
+    for name in ["holds a dozen", "test_tare[a b]", "test_tare[a - b]", "test_tare[[1] or [2]]"] {
+        let output = format!(
+            "=== FAILURES ===\n___ {name} ___\nE   assert 11 == 12\n\ncrate.py:3: AssertionError\n\
+             === short test summary info ===\nFAILED crate.py::{name} - assert 11 == 12"
+        );
+        assert_eq!(failed_tests(&output), [format!("crate.py::{name}")]);
+    }
+}
+
+#[test]
+fn examples_of_one_name_are_each_listed() {
+    let example = |number: u32| {
+        format!(
+            "  {number}) Crate is valid\n     Failure/Error: expect(crate).to be_valid\n\
+             \x20    # ./spec/crate_spec.rb:{number}0:in `block'\n\n"
+        )
+    };
+    let output = format!("Failures:\n\n{}{}2 examples, 2 failures", example(1), example(2));
+    assert_eq!(failed_tests(&output), ["Crate is valid", "Crate is valid (2)"]);
+}
+
+#[test]
+fn a_report_of_failure_alone_is_only_a_guess() {
+    assert!(step("make: *** [check] Error 1").findings[0].best_guess);
+}
+
+#[test]
+fn a_teamcity_test_is_named_wherever_its_name_stands() {
+    let log = "##teamcity[testFailed message='11' name='the crate|'s |[lid|] || rim']\n";
+    assert_eq!(read(log).verdict().failures[0].name, "the crate's [lid] | rim");
+}

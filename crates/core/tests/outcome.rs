@@ -221,6 +221,15 @@ fn each_services_last_word_passes_its_job() {
             "./check\n in dir /ci (timeout 1200 secs)\n using PTY: False",
             "program finished with exit code 0",
         ),
+        (
+            "[Container] 2018/03/04 09:00:02 Entering phase POST_BUILD",
+            "[Container] 2018/03/04 09:00:09 Phase complete: POST_BUILD Success: true\n\
+             [Container] 2018/03/04 09:00:09 Phase context status code: Message: ",
+        ),
+        (
+            "[taskcluster] === Task Starting ===",
+            "[taskcluster] Successful task run with exit code: 0",
+        ),
         ("Build ready to start\nStarting build script", "Site is live ✨"),
         ("Running \"vercel build\"", "Deployment completed"),
         ("/usr/bin/copr-rpmbuild --verbose --build-id 4417", "RPMResults finished"),
@@ -266,4 +275,31 @@ fn a_failed_job_is_never_passed_wherever_its_log_is_cut() {
         }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn a_sub_makes_failure_that_no_make_passes_on_was_survived() {
+    let failure = "+ make all\npress.c:9:5: error: no tare\nmake[2]: *** [press.o] Error 1\n";
+    let went_on = format!("{failure}{}{}", work(), work());
+    assert_blameless(&format!("{went_on}+ tar cf press.tar out\n"), Outcome::Unknown);
+    assert_blames(&format!("{went_on}+ strip lid\nmake: *** [all] Error 2\n"), "no tare");
+    assert_blames(&format!("{failure}+ rm -rf out\n"), "no tare");
+}
+
+#[test]
+fn each_wording_of_a_buildbot_mail_fails_its_build() {
+    for news in [
+        "The Buildbot has detected a new failure on builder press while building orchard.",
+        "A failed build has been detected on builder press while building orchard.",
+        "A build exception has been detected on builder press while building orchard.",
+    ] {
+        let verdict = read(&format!("{news}\n\nBuild Reason: scheduler\n"));
+        assert_eq!((verdict.outcome, verdict.build.job), (Outcome::Failed, Some("press".into())));
+    }
+}
+
+#[test]
+fn an_r_prompt_starts_no_step() {
+    let verdict = read("> weigh <- function(crate) {\n+ tare <- min(crate)\n+ crate - tare\n+ }\n");
+    assert_eq!(verdict.steps, []);
 }

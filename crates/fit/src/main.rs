@@ -80,10 +80,12 @@ fn run(arguments: &Arguments) -> Result<(), String> {
             .map_err(|error| format!("{}: {error}", path.display()))?;
     }
 
-    let without = |fold: usize| fit(examples.iter().filter(|it| it.is_practice || it.fold != fold));
+    let without = |fold: usize| fit(examples.iter().filter(|it| it.fold != fold));
     let models: Vec<Model> = (0..FOLDS).map(without).collect();
     let answers = validate(&examples, &models);
-    let model = Model { calibration: calibration::fit(&answers), ..fit(examples.iter()) };
+    // Made-up logs are not scored, but show how far to trust an answer where no tool is known.
+    let all: Vec<Answer> = examples.iter().map(|it| it.answer(&models[it.fold])).collect();
+    let model = Model { calibration: calibration::fit(&all), ..fit(examples.iter()) };
     if arguments.misses {
         tables::misses(&answers);
     }

@@ -16,7 +16,7 @@ const MOST_GUESSES: usize = 3;
 /// A first finding that is less likely to be right is a guess.
 pub const SURE: f32 = 0.9;
 /// How far below the best a candidate may score to be offered as a guess, and to be quoted.
-const WORTH_OFFERING: f32 = 3.5;
+const WORTH_OFFERING: f32 = 5.0;
 const WORTH_QUOTING: f32 = 7.0;
 
 #[derive(Default)]
@@ -107,15 +107,21 @@ impl Groups {
         let first = &self.listed[0];
         let offers_guesses = first.standing == Standing::Guess;
         let (cause, least) = (first.lead.line, first.lead.score - WORTH_OFFERING);
+        let mut guesses = 1;
         for it in rest {
+            // A guess comes before the further failures that score less.
+            let place = 1 + self.listed[1..].partition_point(|group| group.lead.score >= it.score);
             let is_offered = offers_guesses
-                && self.listed.len() < MOST_GUESSES
+                && guesses < MOST_GUESSES
+                && place < MOST_GUESSES
+                && self.listed.len() < MOST_FINDINGS
                 && it.score > least
                 && says_something(&it)
                 && may_be_named(run, &it)
                 && !self.listed.iter().any(|group| is_same_failure(run, &group.lead, &it));
             if is_offered {
-                self.listed.push(Group::new(it, Standing::Guess));
+                self.listed.insert(place, Group::new(it, Standing::Guess));
+                guesses += 1;
             } else if it.scope.is_some() && it.line > cause {
                 self.listed[0].take_in(it);
             }
@@ -126,8 +132,20 @@ impl Groups {
 /// A line whose only merit is to be near the end is no second guess.
 fn says_something(it: &Ranked) -> bool {
     let speaks = it.role.is_some() || it.issue.is_some() || it.wording.complains();
-    let is_dismissed = ["says_success", "shrugged_off", "is_afterword"].map(|name| it.has(name));
-    speaks && !is_dismissed.contains(&true)
+    let stands_out = [
+        "says_negation",
+        "cites_a_line",
+        "red",
+        "introduced",
+        "breaks_a_series",
+        "beside_failed_test",
+        "last_words",
+        "last_before_report",
+        "where_log_stops",
+    ];
+    (speaks || stands_out.iter().any(|name| it.has(name)))
+        && !it.is_small_talk()
+        && !it.has("shrugged_off")
 }
 
 fn rivals(run: &FailedRun, first: &Ranked, rest: &[Ranked]) -> Vec<LineSpan> {

@@ -5,11 +5,10 @@ use whyfail_protocol::{LineId, LineSpan};
 
 use super::case::Case;
 use super::outcome::Settled;
+use crate::services::SERVICES;
 
 /// A longer text is a whole log with a few words above it.
 const LONGEST: usize = 5_000;
-/// What a robot puts before each message that the change under test brought in.
-const NEW_MARK: &str = ">> ";
 
 /// Empty for a text that is no mail.
 #[derive(Default)]
@@ -28,15 +27,17 @@ impl Mail {
         let log = case.log;
         let is_mail = log.subject.is_some() || log.is_surrounding(LineId(0));
         let lines = || log.all().iter().take(LONGEST);
-        let legend = lines().find(|&line| log.raw(line).contains("prefixed by >>"));
+        let legend = SERVICES.iter().filter_map(|it| it.new_mark.as_ref()).find_map(|new| {
+            Some((lines().find(|&line| log.raw(line).contains(new.legend))?, new.mark))
+        });
         let is_a_selection = (is_mail || legend.is_some()) && settled.run.service.is_none();
         let texts = lines().map(|line| (line, log.unrendered(line)));
         Self {
             is_a_selection,
             patches: if is_a_selection { patches(texts) } else { Vec::new() },
-            new_lines: legend.map_or_else(Vec::new, |legend| {
+            new_lines: legend.map_or_else(Vec::new, |(legend, mark)| {
                 let below = lines().filter(|&line| line > legend);
-                below.filter(|&line| has_new_mark(log.raw(line), log.raw(legend))).collect()
+                below.filter(|&line| has_mark(log.raw(line), mark, log.raw(legend))).collect()
             }),
             subject: log.subject.iter().flat_map(|it| words(it)).map(str::to_owned).collect(),
         }
@@ -56,9 +57,9 @@ impl Mail {
 }
 
 /// In a reply, the mark comes after those of the quote, which the `legend` that explains it has too.
-fn has_new_mark(line: &str, legend: &str) -> bool {
+fn has_mark(line: &str, mark: &str, legend: &str) -> bool {
     let quote = pattern!(r"^[> ]*>").matched(legend).unwrap_or_default();
-    line.strip_prefix(quote).is_some_and(|rest| rest.trim_start().starts_with(NEW_MARK))
+    line.strip_prefix(quote).is_some_and(|rest| rest.trim_start().starts_with(mark))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

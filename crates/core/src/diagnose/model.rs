@@ -7,6 +7,8 @@ use super::features;
 
 /// How many things the confidence is worked out from.
 pub const SIGNS: usize = 4;
+/// The highest confidence in a candidate that nothing shows to state a fault.
+const MOST_WITHOUT_A_FAULT: f32 = 0.85;
 
 /// A weight for each feature.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,9 +53,12 @@ impl Model {
 
     /// The chance that the best candidate is right.
     pub fn confidence(&self, signs: [f32; SIGNS]) -> f32 {
+        // A line that says no fault may be all that there is, which does not make it the cause.
+        let [.., says_no_fault] = signs;
+        let most = if says_no_fault > 0.0 { MOST_WITHOUT_A_FAULT } else { 1.0 };
         let log_odds: f32 =
             self.calibration.iter().zip(signs).map(|(weight, sign)| weight * sign).sum();
-        1.0 / (1.0 + (-log_odds).exp())
+        f32::min(1.0 / (1.0 + (-log_odds).exp()), most)
     }
 }
 

@@ -49,9 +49,7 @@ impl Ranked {
     /// step, of which any would do.
     pub(super) fn answer(&self) -> u64 {
         match self.role {
-            Some(Role::FailedTest | Role::TestVerdict) => {
-                FxBuildHasher.hash_one((self.scope, "test"))
-            }
+            _ if self.is_test() || self.is_in_test => FxBuildHasher.hash_one((self.scope, "test")),
             Some(Role::Diagnostic | Role::Lint | Role::Diff) => {
                 FxBuildHasher.hash_one((self.scope, self.role))
             }

@@ -59,12 +59,46 @@ pub(super) fn is_echo(text: &str) -> bool {
 
 /// A program's word on what it is doing now.
 pub(super) fn is_progress(text: &str) -> bool {
-    pattern!(r"^(?:\[[\w :/%.-]*\] ?|\W+ |\w+\[\d+\]: )?(?:[A-Za-z][a-z]+ing |\[ *\d+(?:%|/\d+)\])")
-        .is_match(text)
+    pattern!(
+        r"^(?:\[[\w :/%.-]*\] ?|\W+ |\w+\[\d+\]: )?(?:[A-Za-z][a-z]+ing(?: |$)|\[ *\d+(?:%|/\d+)\])"
+    )
+    .is_match(text)
         && !pattern!(
-            r"(?i)^\W*(?:missing|nothing|warning|something|failing|expecting) |error: |\bfailed\b"
+            r"(?i)^\W*(?:missing|nothing|warning|something|failing|expecting)\b|error: |\bfailed\b"
         )
         .is_match(text)
+}
+
+/// A line that sums up, such as `Found 3 problems` or `Failed: 2`.
+pub(super) fn is_count(text: &str) -> bool {
+    pattern!(concat!(
+        r"(?i)(?:^|[^\w.:-])\d+ (?-i:[a-z]+ ){0,2}(?:err|fail|problem|issue|test|warn|file",
+        r"|violation|offen[sc]e|hint|suggestion|result|example|spec|check|assertion|vulnerab)",
+        r"|^[\w /]+[:=] +\d+(?:/\d+)?(?: +\(.*|, [\w ]+: \d.*)?$",
+    ))
+    .is_match(text)
+}
+
+/// What a program adds once it has had its say.
+pub(super) fn is_afterword(text: &str) -> bool {
+    pattern!(concat!(
+        // Where to read on, and what to try.
+        r"(?i)^\W*(?:https?://|(?:run|use|try|see|visit|to|for|if|you (?:can|may|should consider)",
+        r"|please (?:report|file|see|consider)|thanks?|legend)[ :])",
+        // What it has saved.
+        r"|^\W*(?:wrote|saved|stored) |\b(?:written|saved|logged) (?:to|in)\b",
+        // How long it took.
+        r"|^\W*(?:(?:total |elapsed |execution )?time[ :]|took |ran |[\d.]+m?s |real\s|user\s|sys\s)",
+        r"|\d ?m?s(?:ec\w*)?\W*$|^\W*(?:checked|scanned|processed|finished|done)\b.* in \d",
+        r"|: Leaving directory ",
+    ))
+    .is_match(text)
+}
+
+/// Whether it names a line of a file.
+pub(super) fn cites_a_line(text: &str) -> bool {
+    pattern!(r"\w\.[A-Za-z]\w{0,7}(?::\d|\(\d|\[\d)|\b(?:line |L)\d+").is_match(text)
+        && !is_frame(text)
 }
 
 /// Whether it says that something failed, and not why.
@@ -86,7 +120,8 @@ pub(super) fn carries_on(text: &str, next: &str) -> bool {
         r"(?:[a-z],| (?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but",
         r"|that|is|are|was|be|not|because))$",
     ));
-    let has_label = pattern!(r"^\S+:(?: |$)|^(?:\S+ )?(?:ERR!|WARN|error|warn)").is_match(next);
+    let has_label =
+        pattern!(r"^\S+:(?: |$)|^(?:\S+ )?(?:ERR!|WARN|error|warn)|^[-=_]{3}").is_match(next);
     let is_prose = pattern!(r"^[a-z]+[,.]?(?: |$)").is_match(next) && !is_progress(next);
     let ends_a_sentence = next.ends_with('.') && !next.ends_with("..");
     let is_open = text.len() >= NARROWEST && !text.ends_with(['.', '!', '?', ':', ';', ')', ']']);
@@ -134,6 +169,7 @@ mod tests {
         assert!(carries_on(long, "publishes anywhere."));
         assert!(carries_on("error: no recipe in the", "Cellar"));
         assert!(!carries_on(long, "make: *** [all] Error 1"));
+        assert!(!carries_on("error: no cellar to put it in", "----- Captured output -----"));
         assert!(!carries_on("error: no recipe", "closing the ledger."));
     }
 }

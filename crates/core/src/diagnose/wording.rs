@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Match};
 
 /// A thing that a line may say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,7 @@ const PHRASES: &[(Cue, &str)] = &[
         Cue::Absence,
         "not found, not be found, no such, not exist, missing, absent, undefined, undeclared, \
          unknown, unrecogni*, not recogni*, unresolved, unbound, unmet, unsatisf*, not met, \
+         undocumented, unapproved, uncommitted, untranslated, unlicensed, \
          not available, not defined, not installed, not set, no match*, nothing, lack*, \
          is empty, are empty, has no, have no, no longer, requires, required, needs, needed",
     ),
@@ -44,8 +45,11 @@ const PHRASES: &[(Cue, &str)] = &[
         "invalid, illegal, incorrect*, wrong, bad, broken, malformed, corrupt*, unexpected*, \
          incompatible, inconsistent, mismatch*, conflict*, duplicate*, circular, ambiguous, \
          violat*, exceed*, too many, too long, too large, too big, too old, too low, too few, \
-         must, should, instead of, differ*, already exist*, already in use, already defined, \
+         must, should, instead of, differ, differs, difference*, different from, different than, \
+         already exist*, already in use, already defined, not match, not in, out of order, \
          out of date, out of sync, out of range, out of bounds, outdated, stale, expired, unused, \
+         misspel*, typo, typos, unformatted, unsorted, not formatted, not sorted, not ok, \
+         not up to date, not valid, disallowed, dirty, trailing whitespace, \
          insufficient, vulnerab*, more than, less than, below the, would reformat",
     ),
     (Cue::Negation, "not, no, never, but, only, without"),
@@ -60,7 +64,8 @@ const PHRASES: &[(Cue, &str)] = &[
         Cue::Success,
         "success*, succeeded, passed, ok, done, complete, completed, finished, up to date, \
          no errors, no problems, no issues, 0 errors, 0 fail*, as expected, expected error, \
-         expected fail*",
+         expected exception, expected fail*, no fail*, no warnings, no changes, no offenses, no violations, \
+         0 violations, nothing to be done, nothing to do, nothing to commit",
     ),
     (
         Cue::CarryingOn,
@@ -80,6 +85,12 @@ const PHRASES: &[(Cue, &str)] = &[
          compilation, installation, status, exit*",
     ),
 ];
+
+const COMPLAINTS: u16 = 1 << Cue::Inability as u16
+    | 1 << Cue::Absence as u16
+    | 1 << Cue::Objection as u16
+    | 1 << Cue::Comparison as u16
+    | 1 << Cue::Crash as u16;
 
 /// The cues that one line has.
 #[derive(Clone, Copy, Default)]
@@ -102,10 +113,18 @@ impl Wording {
             (finder.expect("a few short phrases"), cues)
         });
         let prose = prose(text);
-        let found = FINDER.0.find_overlapping_iter(&prose);
+        let found: Vec<(Cue, Match)> =
+            FINDER.0.find_overlapping_iter(&prose).map(|it| (FINDER.1[it.pattern()], it)).collect();
+        // The words of `no errors` or `expected failure` mean nothing by themselves.
+        let good_news: Vec<Match> =
+            found.iter().filter(|it| it.0 == Cue::Success).map(|it| it.1).collect();
+        let stands = |(cue, it): &&(Cue, Match)| {
+            let is_part = |whole: &Match| (whole.start()..whole.end() - 1).contains(&it.start());
+            *cue == Cue::Success || !good_news.iter().any(is_part)
+        };
         let is_word = |word: &&str| word.len() > 1 && word.starts_with(char::is_alphabetic);
         Self {
-            cues: found.fold(0, |cues, found| cues | 1 << FINDER.1[found.pattern()] as u16),
+            cues: found.iter().filter(stands).fold(0, |cues, it| cues | 1 << it.0 as u16),
             words: prose.split(' ').filter(is_word).count(),
         }
     }
@@ -116,8 +135,11 @@ impl Wording {
 
     /// Whether it says what is wrong, and not merely that something is.
     pub(super) fn complains(self) -> bool {
-        use Cue::*;
-        [Inability, Absence, Objection, Comparison, Crash].into_iter().any(|cue| self.has(cue))
+        self.cues & COMPLAINTS != 0
+    }
+
+    pub(super) fn add_complaints(&mut self, other: Self) {
+        self.cues |= other.cues & COMPLAINTS;
     }
 
     pub(super) fn speaks_of_a_fault(self) -> bool {
@@ -133,7 +155,9 @@ fn prose(text: &str) -> String {
         if word.is_empty() {
             continue;
         }
-        if token.starts_with('-') || word.contains(['/', '\\', '_', '.', '=', '@']) {
+        let is_flag = token.trim_start_matches(['`', '\'', '"', '(']).starts_with('-');
+        let is_name = word.matches('-').count() > 2;
+        if is_flag || is_name || word.contains(['/', '\\', '_', '.', '=', '@']) {
             prose.push_str("_ ");
             continue;
         }
@@ -156,5 +180,15 @@ mod tests {
         assert!(Wording::of("Couldn't open the cellar").has(Cue::Inability));
         assert!(Wording::of("limit EXCEEDED.").has(Cue::Objection));
         assert!(!Wording::of("cc -Wno-error -c src/missing/bad.c badge").speaks_of_a_fault());
+        assert!(!Wording::of("for aarch64-unknown-linux-gnu").complains());
+        assert!(!Wording::of("pass `--no-clean` to keep it").has(Cue::Negation));
+    }
+
+    #[test]
+    fn the_words_of_good_news_are_no_complaint() {
+        for text in ["3 expected failures", "no errors", "ended as expected"] {
+            assert!(!Wording::of(text).speaks_of_a_fault(), "{text}");
+        }
+        assert!(Wording::of("no errors, but the tare is missing").complains());
     }
 }

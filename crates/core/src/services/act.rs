@@ -1,6 +1,6 @@
 //! act, and the runners of Forgejo and Gitea that are built on it.
 
-use super::{Closing, Service};
+use super::{Closing, Service, untagged};
 use crate::structure::prelude::*;
 
 pub(super) static SERVICE: Service = Service::new("act", Closing::Always, TOOL);
@@ -23,7 +23,7 @@ const TOOL: Tool = Tool {
 const LET_GO: &str = "Failed but continue next step";
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
-    let text = pattern!(r"^\[[^\]]+\] +(.*)").group(&at.text).unwrap_or(&at.text);
+    let text = untagged(&at.text);
     if let Some(title) = pattern!(r"^⭐ +Run (.*)").group(text) {
         facts.build(&SERVICE);
         facts.step(Rank::Step, title.trim_start_matches("Main ")).cleans_up =

@@ -13,6 +13,7 @@ const TOOL: Tool = Tool {
         Start("process killed by signal "),
         Start("========= "),
         Anywhere("Buildbot has detected a "),
+        Anywhere(" has been detected on builder "),
         Start("elapsedTime="),
     ],
     parse,
@@ -35,7 +36,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if at.starts_with_any(&["command timed out: ", "process killed by signal "]) {
         return facts.single(Role::Stopped);
     }
-    let mail = pattern!(r"Buildbot has detected a (?:new failure|failed build) on builder (\S+)");
+    let mail = pattern!(
+        r"(?:new failure|failed build|build exception) (?:has been detected )?on builder (\S+)"
+    );
     if let Some(builder) = mail.group(text) {
         facts.build(&SERVICE).job = Some(builder.to_owned());
         facts.run().announced = Outcome::Failed;

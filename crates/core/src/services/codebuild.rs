@@ -31,9 +31,14 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         facts.build(&SERVICE);
         let cleans_up = phase == "POST_BUILD" && facts.has_failed_step();
         facts.step(Rank::Step, phase).cleans_up = cleans_up;
-    } else if let Some(found) = pattern!(r"^Phase complete: (\w+) State: (\w+)").captures(text) {
-        phase_ends(at, found.text(1), found.text(2) == "SUCCEEDED", facts);
-    } else if let Some(code) = pattern!(r"^Phase context status code: (\w*)").group(text) {
+    } else if let Some(found) =
+        pattern!(r"^Phase complete: (\w+) (?:State|Success): (\w+)").captures(text)
+    {
+        // Older agents say `Success: true`.
+        phase_ends(at, found.text(1), matches!(found.text(2), "SUCCEEDED" | "true"), facts);
+    } else if let Some(code) =
+        pattern!(r"^Phase context status code: ([A-Z_]*)(?: |$|Message)").group(text)
+    {
         if !code.is_empty() {
             facts.single(match code {
                 "COMMAND_EXECUTION_ERROR" => Role::Relay,

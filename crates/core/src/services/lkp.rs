@@ -1,12 +1,13 @@
 //! The kernel test robot, whose mail quotes the messages of a build that a patch broke.
 
-use super::{Closing, Service};
+use super::{Closing, NewMark, Service};
 use crate::structure::prelude::*;
 use crate::unwrap::Quote;
 
 pub(super) static SERVICE: Service = Service {
     // A new message has the first mark, and one that was there before the second.
     quote: Some(Quote { headings: &["prefixed by >>):", "prefixed by >>)"], marks: &[">>", "  "] }),
+    new_mark: Some(NewMark { legend: "prefixed by >>", mark: ">> " }),
     ..Service::new("kernel test robot", Closing::AsTool, TOOL)
 };
 

@@ -22,6 +22,7 @@ mod netlify;
 mod nix;
 mod obs;
 mod opam;
+mod patchwork;
 mod portage;
 mod poudriere;
 mod prow;
@@ -61,8 +62,18 @@ pub(crate) struct Service {
     /// The job whose whole log has this name in an archive, where a folder of that name repeats it.
     pub job_of_file: fn(&str) -> Option<&str>,
     pub mails: Option<Mails>,
+    /// How its mails mark the messages that the change under test brought in.
+    pub new_mark: Option<NewMark>,
+    /// Whether a line of its reply says that the quoted mail is a patch, which was applied.
+    pub applied_patch: Option<fn(&str) -> bool>,
     /// How to download the log, if this is the address of one of its builds.
     pub download: fn(&Address) -> Option<String>,
+}
+
+pub(crate) struct NewMark {
+    /// Part of the line that explains the mark.
+    pub legend: &'static str,
+    pub mark: &'static str,
 }
 
 /// How a service ends a job's log.
@@ -93,9 +104,18 @@ impl Service {
             job_of_line: |_| None,
             job_of_file: |_| None,
             mails: None,
+            new_mark: None,
+            applied_patch: None,
             download: |_| None,
         }
     }
+}
+
+/// `text` without a leading `[tag]`. A prefix is taken off only where many lines show it, so a short
+/// piece of a log still has its tags.
+fn untagged(text: &str) -> &str {
+    let tagged = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    tagged.map_or(text, |(_, rest)| rest.trim_start())
 }
 
 /// Tried before the tools, in this order, and also on lines that a tool has claimed.
@@ -128,6 +148,7 @@ pub(crate) static SERVICES: &[&Service] = &[
     &opam::SERVICE,
     &portage::SERVICE,
     &lkp::SERVICE,
+    &patchwork::SERVICE,
     &docker::SERVICE,
     &ansible::SERVICE,
 ];

@@ -1,6 +1,6 @@
 //! Taskcluster, with its Docker worker and its generic one.
 
-use super::{Closing, Service};
+use super::{Closing, Service, untagged};
 use crate::log::stamp;
 use crate::structure::prelude::*;
 use crate::unwrap::{Prefix, on_sight};
@@ -24,7 +24,7 @@ const TOOL: Tool = Tool {
 };
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
-    let text = pattern!(r"^\[taskcluster[^\]]*\] +(.*)").group(&at.text).unwrap_or(&at.text);
+    let text = untagged(&at.text);
     // Only the worker's own lines count, and their mark may have been taken off as a prefix.
     let mark = pattern!(r"\[taskcluster(:error)?[ \]]").captures(at.log.raw(at.id))?;
     let build = facts.build(&SERVICE);
@@ -45,7 +45,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         facts.passes(Extent::Step);
     } else if pattern!(r"^Unsuccessful task run|^exit status \d+$|^Result: [A-Z]+$").is_match(text)
     {
-        facts.single(Role::Relay);
+        let code = pattern!(r"exit (?:code:|status) (\d+)").group(text);
+        facts.single(code.map_or(Role::Relay, role_of_exit));
         facts.last_step_fails(Rank::Step, Extent::Step);
     } else {
         mark.get(1)?;

@@ -1,6 +1,6 @@
 //! TeamCity: the downloaded build log, and the service messages that a script prints for it.
 
-use super::{Closing, Service};
+use super::{Closing, Service, untagged};
 use crate::log::stamp;
 use crate::structure::prelude::*;
 use crate::unwrap::{Prefix, on_sight};
@@ -27,15 +27,14 @@ const TOOL: Tool = Tool {
 const PROBLEM_REACH: u32 = 20;
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
-    let text = pattern!(r"^\[Step \d+/\d+\] *(.*)").group(&at.text).unwrap_or(&at.text);
+    let text = untagged(&at.text);
     if let Some(title) = pattern!(r"^Step \d+/\d+: (.+?)(?: \([\dhms:]+\))?$").group(text) {
         facts.build(&SERVICE);
         facts.step(Rank::Step, title);
     } else if let Some(code) = pattern!(r"^Process exited with code (-?\d+)").group(text) {
         return exit(at, code, facts);
-    } else if let Some(message) = pattern!(r"^##teamcity\[(\w+)(?: name='([^']*)')?").captures(text)
-    {
-        service_message(at, message.text(1), message.text(2), facts);
+    } else if let Some(kind) = pattern!(r"^##teamcity\[(\w+)").group(text) {
+        service_message(at, kind, facts);
     } else if let Some(found) = pattern!(r"^Build '(.+?)'.* #([^\s,]+)").captures(text) {
         let build = &mut facts.run_starts(&SERVICE).build;
         (build.job, build.number) = (found.get(1).map(Into::into), found.get(2).map(Into::into));
@@ -62,12 +61,22 @@ fn exit(at: &Cursor, code: &str, facts: &mut Facts) -> Option<LineId> {
     }
 }
 
-fn service_message(at: &Cursor, kind: &str, name: &str, facts: &mut Facts) {
+fn service_message(at: &Cursor, kind: &str, facts: &mut Facts) {
+    // Attributes come in any order, and `|` escapes the character after it.
+    let name = || {
+        let value = pattern!(r"\sname *= *'((?:[^'|]|\|.)*)'").group(&at.text).unwrap_or_default();
+        let parts: Vec<String> = value.split("||").map(|part| part.replace('|', "")).collect();
+        parts.join("|")
+    };
     match kind {
-        "blockOpened" => drop(facts.steps.begin(at.id, Rank::Group, name)),
-        "blockClosed" => drop(facts.steps.end(at.id, at.id.plus(1), |step| step.title == name)),
+        "blockOpened" => drop(facts.steps.begin(at.id, Rank::Group, &name())),
+        "blockClosed" => {
+            let name = name();
+            facts.steps.end(at.id, at.id.plus(1), |step| step.title == name);
+        }
         "testFailed" => {
-            facts.block(Role::FailedTest, LineSpan::single(at.id), at.id).title = Some(name.into());
+            facts.block(Role::FailedTest, LineSpan::single(at.id), at.id).title =
+                Some(name().into());
             facts.step_fails(Rank::Step, Extent::Step);
         }
         "message" if pattern!(r" status='(?:ERROR|FAILURE)'").is_match(&at.text) => {

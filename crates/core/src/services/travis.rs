@@ -13,7 +13,7 @@ pub(super) static SERVICE: Service = Service {
 const TOOL: Tool = Tool {
     triggers: &[
         Erased("travis_"),
-        Anywhere("The command \""),
+        Anywhere("The command "),
         Anywhere("\" exited with "),
         Anywhere("\" failed and exited with "),
         Anywhere("Done. Your build exited with "),
@@ -22,9 +22,16 @@ const TOOL: Tool = Tool {
         Start("The job exceeded the maximum "),
         Start("The log length has exceeded the limit"),
         Start("Build id: "),
+        Anywhere(" minutes) reached. Terminating "),
+        Anywhere("R CMD check failed"),
+        Anywhere("Found warnings, treating as errors"),
+        Anywhere("failed to deploy"),
     ],
     parse,
 };
+
+/// Nothing marks where an attempt began, so this many of its last lines are let go.
+const ATTEMPT_TAIL: u32 = 30;
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let is_travis_own = read_markers(at, facts);
@@ -51,6 +58,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if text.starts_with("Your build has been stopped") {
         return facts.ends(Extent::Run, Outcome::Failed);
     }
+    if facts.is_run_by(&SERVICE)
+        && let Some(last) = read_helpers(at, facts)
+    {
+        return Some(last);
+    }
     if text.starts_with("The command \"") {
         return if text.contains("\" failed") {
             facts.single(Role::Relay)
@@ -59,6 +71,42 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         };
     }
     is_travis_own.then_some(at.id)
+}
+
+/// The words of what Travis wraps a command in, to retry it, wait for it, check it or deploy.
+fn read_helpers(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    let text = at.text.as_str();
+    if pattern!(r#"^The command ".*" failed\. Retrying"#).is_match(text) {
+        let gives_up = at.below().take(600).any(|line| line.text.ends_with("\" failed 3 times."));
+        let attempt = facts.steps.open(at.id, |_| true).filter(|_| !gives_up)?.span.start;
+        return facts.lets_go(attempt.max(at.id.minus(ATTEMPT_TAIL)));
+    }
+    // `travis_wait` gives the status first, and the command's output after it.
+    if pattern!(r#"^The command [^"].* exited with \d+\.$"#).is_match(text) {
+        return Some(at.id);
+    }
+    if pattern!(r"^Timeout \(\d+ minutes\) reached").is_match(text) {
+        return facts.single(Role::Stopped);
+    }
+    let is_r = at.starts_with_any(&["R CMD check failed", "Found warnings, treating as errors"]);
+    let fold = if is_r { "R-check" } else { (text == "failed to deploy").then_some("dpl")? };
+    fold_fails(fold, facts)
+}
+
+/// The job ends here, for a fold that was closed as if all were well.
+fn fold_fails(name: &str, facts: &mut Facts) -> Option<LineId> {
+    let since = facts.run().start;
+    let is_named = |step: &&mut Step| step.rank == Rank::Stage && step.title.starts_with(name);
+    let span = facts.steps.recent(since).find(is_named)?.span;
+    for step in facts.steps.recent(span.start) {
+        if step.span.start >= span.end.minus(1) {
+            step.cleans_up = true;
+        } else if step.rank <= Rank::Step && step.span.end > span.start.plus(1) {
+            step.status = Status::Failed;
+        }
+    }
+    facts.single(Role::Relay);
+    facts.fails_within(Extent::Run, Some((span, Lane::default())))
 }
 
 /// Returns whether the line holds nothing but markers and the echo of a command.

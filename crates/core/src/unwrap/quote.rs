@@ -8,6 +8,7 @@ use whyfail_protocol::{LineId, LineSpan};
 use super::survey::{content, head, is_blank, most_lines, opening, shown, tail};
 use super::wording::{is_output, is_output_line, mentions_failure};
 use crate::log::Log;
+use crate::services::SERVICES;
 
 /// Each reply that adds words of its own takes a walk over the lines. One round of passes visits
 /// about this many.
@@ -85,13 +86,14 @@ struct Tally {
 impl Tally {
     fn of(log: &Log) -> Self {
         let mut tally = Self { depth: usize::MAX, ..Self::default() };
+        let applied: Vec<_> = SERVICES.iter().filter_map(|service| service.applied_patch).collect();
         for id in content(log, log.all()) {
             let text = log.unrendered(id);
             if !text.starts_with('>') {
                 let is_counted = tally.other_output >= MOST_JUDGED
                     || (is_output_line(log, id) && !introduces_quote(log, id));
                 tally.has_other_failure |= is_counted && mentions_failure(text);
-                tally.is_applied |= text.starts_with("This ") && text.contains(" was applied to ");
+                tally.is_applied |= applied.iter().any(|says_so| says_so(text));
                 tally.other += 1;
                 tally.other_output += usize::from(is_counted);
                 continue;

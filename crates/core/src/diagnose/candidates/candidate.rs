@@ -5,7 +5,8 @@ use whyfail_protocol::{LineId, LineSpan};
 use crate::catalogue::{Claim, RuleId};
 use crate::diagnose::failed_run::FailedRun;
 use crate::diagnose::likeness::likeness;
-use crate::diagnose::wording::Wording;
+use crate::diagnose::shapes::{cites_a_line, is_afterword, is_count, is_echo, is_progress};
+use crate::diagnose::wording::{Cue, Wording};
 use crate::structure::Role;
 
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub(in crate::diagnose) struct Candidate {
     pub location: Option<Box<str>>,
     /// The actions and the test around it, outermost first, as indices of blocks.
     pub within: Vec<usize>,
+    /// Whether one of those is a failed test.
+    pub is_in_test: bool,
     pub issue: Option<Issue>,
     /// The failed step that holds it, as an index of scopes.
     pub scope: Option<usize>,
@@ -54,6 +57,7 @@ impl Candidate {
             text,
             location: None,
             within: Vec::new(),
+            is_in_test: false,
             issue: issue(run, role, span, line),
             scope: run.scope_of(line),
         }
@@ -73,6 +77,10 @@ impl Candidate {
         self.is_weak() || matches!(self.role, Some(Role::Error | Role::Lint | Role::Relay))
     }
 
+    pub(in crate::diagnose) fn cites_source(&self) -> bool {
+        self.location.is_some() || cites_a_line(&self.text)
+    }
+
     pub(in crate::diagnose) fn is_test(&self) -> bool {
         matches!(self.role, Some(Role::FailedTest | Role::TestVerdict))
     }
@@ -80,6 +88,16 @@ impl Candidate {
     /// Whether it only says that something else failed.
     pub(in crate::diagnose) fn passes_a_fault_on(&self) -> bool {
         self.role.is_some_and(Role::passes_a_fault_on)
+    }
+
+    /// Whether it is what any run might print, whatever had gone wrong.
+    pub(in crate::diagnose) fn is_small_talk(&self) -> bool {
+        let is_routine = [is_count, is_afterword, is_progress, is_echo];
+        let is_good_news = self.text.contains(['✓', '✔'])
+            || (self.wording.has(Cue::Success) && !self.wording.has(Cue::Negation));
+        self.is_weak()
+            && self.location.is_none()
+            && (is_good_news || is_routine.iter().any(|is| is(&self.text)))
     }
 
     /// Whether its statement matches a rule for one particular failure.

@@ -8,7 +8,7 @@ mod statement;
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::failed_run::FailedRun;
-use super::shapes::is_heading;
+use super::shapes::{announces_failure, carries_on, is_afterword, is_heading};
 use super::wording::Wording;
 use crate::catalogue::Claim;
 use crate::structure::{Block, Line, Role};
@@ -31,8 +31,8 @@ pub(super) fn find(run: &FailedRun) -> Vec<Candidate> {
         }
         let mut candidate =
             if seed.span.len() == 1 && !seed.role.is_some_and(Role::passes_a_fault_on) {
-                let candidate = grow(run, &seeds, seed);
-                *message_end = candidate.span.end;
+                let (candidate, end) = grow(run, &seeds, seed);
+                *message_end = end;
                 candidate
             } else {
                 Candidate::new(run, seed.role, seed.span, statement_of_block(run, seed))
@@ -64,8 +64,8 @@ fn statement_of_block(run: &FailedRun, seed: &Seed) -> LineId {
     statement::choose(run, &lines, Some(seed.line), |_| None)
 }
 
-/// The message that a lone line opens, which takes in the loose seeds that it reaches.
-fn grow(run: &FailedRun, seeds: &[Seed], seed: &Seed) -> Candidate {
+/// The message that a lone line opens, and the line up to which it takes in loose seeds.
+fn grow(run: &FailedRun, seeds: &[Seed], seed: &Seed) -> (Candidate, LineId) {
     let seed_at = |line: LineId| {
         seeds.binary_search_by_key(&line, |seed| seed.line).ok().map(|index| &seeds[index])
     };
@@ -74,9 +74,10 @@ fn grow(run: &FailedRun, seeds: &[Seed], seed: &Seed) -> Candidate {
     let (indent, is_list) = (head.indent, is_heading(&head.text));
     let takes_errors = match seed.role {
         Some(Role::Error | Role::Mention) => true,
-        None => Wording::of(&head.text).complains(),
+        None => Wording::of(&head.text).complains() && !is_afterword(&head.text),
         _ => false,
     };
+    let is_title = seed.role.is_none() && !takes_errors && !announces_failure(&head.text);
     let is_foreign = |line: &Line| match seed_at(line.id) {
         Some(other) if !other.is_loose() => true,
         Some(_) if run.mail.new_lines.binary_search(&line.id).is_ok() => true,
@@ -84,22 +85,32 @@ fn grow(run: &FailedRun, seeds: &[Seed], seed: &Seed) -> Candidate {
         Some(Seed { role: Some(Role::Error), .. }) => !takes_errors,
         // Each item of a checker's list is a failure of its own.
         Some(Seed { role: Some(Role::Lint), .. }) => !takes_errors || is_list,
-        Some(Seed { role: Some(Role::Warning), .. }) => line.indent <= indent,
+        Some(Seed { role: Some(Role::Warning), .. }) => line.indent <= indent || is_title,
         Some(_) => run.claim_at(line.id).is_some() && !takes_errors,
         None => run.is_recognised(line.id),
     };
     let message = layout::message(run, head, is_foreign);
     let span = LineSpan::inclusive(seed.line, message[message.len() - 1].id);
     if !seed.is_loose() || matches!(seed.role, Some(Role::Lint | Role::Warning)) {
-        return Candidate::new(run, seed.role, span, seed.line);
+        return (Candidate::new(run, seed.role, span, seed.line), span.end);
+    }
+    // What is listed under a mere title is not one message, so each item is weighed by itself.
+    if is_title {
+        let sentence =
+            message.windows(2).take_while(|pair| carries_on(&pair[0].text, &pair[1].text));
+        let end = sentence.last().map_or(seed.line, |pair| pair[1].id).plus(1);
+        return (Candidate::new(run, None, span, seed.line), end);
     }
     let has = |role: &Role| message.iter().any(|line| role_at(line.id) == Some(*role));
     let role = [Role::Error, Role::Mention].into_iter().find(has);
     let location = message.iter().find_map(|line| seed_at(line.id)?.location.clone());
-    Candidate {
-        location,
-        ..Candidate::new(run, role, span, statement::choose(run, &message, None, role_at))
+    let line = statement::choose(run, &message, None, role_at);
+    let mut candidate = Candidate { location, ..Candidate::new(run, role, span, line) };
+    // A heading is the first half of the sentence that a line under it finishes.
+    if is_list && !candidate.wording.complains() {
+        candidate.wording.add_complaints(Wording::of(&message[0].text));
     }
+    (candidate, span.end)
 }
 
 /// Tells each candidate which titled blocks are around it.
@@ -120,5 +131,9 @@ fn nest(run: &FailedRun, candidates: &mut [Candidate]) {
         candidate.within.extend(around.map(|&(index, _)| index));
         candidate.within.sort_unstable();
         candidate.within.dedup();
+        candidate.is_in_test = candidate
+            .within
+            .iter()
+            .any(|&index| run.outline.blocks[index].role == Role::FailedTest);
     }
 }

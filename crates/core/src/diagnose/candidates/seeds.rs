@@ -156,7 +156,17 @@ fn unrecognised(run: &FailedRun, known: &[Seed]) -> Vec<LineId> {
         let mut passes = run.settled.endings.iter().rev().skip_while(|ending| ending.line >= end);
         let pass = passes.find(|it| it.outcome == Outcome::Passed && it.of >= Extent::Tool);
         let floor = pass.filter(|it| run.log.lane(it.line) == run.log.lane(end.minus(1)));
-        let floor = floor.map_or(LineId(0), |ending| ending.line.plus(1));
+        // If nothing follows that word, it may not have been one.
+        let is_followed = |floor: &LineId| {
+            LineSpan::new(*floor, end).iter().filter(is_worded).any(|line| {
+                is_free(line)
+                    || inside
+                        .iter()
+                        .any(|it| it.line == line && !it.role.is_some_and(Role::passes_a_fault_on))
+            })
+        };
+        let floor = floor.map(|ending| ending.line.plus(1).max(before.start)).filter(is_followed);
+        let floor = floor.unwrap_or_default();
         before.iter().rev().take_while(move |&line| line >= floor).filter(is_worded).take(TAIL)
     });
     let headings = inside.iter().filter(|seed| announces_failure(&run.line(seed.line).text));

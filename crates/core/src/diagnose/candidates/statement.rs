@@ -5,7 +5,7 @@ use whyfail_protocol::LineId;
 use crate::catalogue::Claim;
 use crate::diagnose::failed_run::FailedRun;
 use crate::diagnose::shapes::{
-    carries_on, has_words, is_cause, is_frame, is_heading, is_hint, is_source,
+    carries_on, cites_a_line, has_words, is_cause, is_frame, is_heading, is_hint, is_source,
 };
 use crate::diagnose::wording::{Cue, Wording};
 use crate::structure::{Line, Role};
@@ -35,6 +35,7 @@ pub(super) fn choose(
             (3, wording.complains()),
             (2, role_at(*id) == Some(Role::Error)),
             (1, wording.has(Cue::Failure) || role_at(*id) == Some(Role::Lint)),
+            (1, cites_a_line(text)),
             (1, index == 0),
             (-2, wording.words < 3),
             (-3, wording.has(Cue::Referral) || wording.has(Cue::Warning)),

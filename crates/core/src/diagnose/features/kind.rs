@@ -10,7 +10,7 @@ pub(super) const FEATURES: &[Feature] = &[
     flag("exception", 3.5, |it| it.is(Exception))
         .because("is the exception at the root of a stack trace"),
     flag("failed_test", 5.5, |it| it.is(FailedTest)).because("tells why a test failed"),
-    flag("test_verdict", 2.5, |it| it.is(TestVerdict)).because("names a test that failed"),
+    flag("test_verdict", 3.2, |it| it.is(TestVerdict)).because("names a test that failed"),
     flag("lint", 1.8, |it| it.is(Lint)).because("points at a line of a source file"),
     flag("diff", 3.0, |it| it.is(Diff)).because("shows a difference from what was expected"),
     flag("account", 4.0, |it| it.is(Account))

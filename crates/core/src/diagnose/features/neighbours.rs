@@ -41,6 +41,7 @@ pub(super) const FEATURES: &[Feature] = &[
     count("work_went_on", -0.6, |it| {
         let in_step = it.below.iter().filter(|line| line.id < it.bounds.end);
         let is_lone = it.is_free_text() && !it.is(Relay) && !breaks_a_series(it);
+        let is_lone = is_lone && !it.is_counted();
         if is_lone { in_step.filter(|line| is_progress(&line.text)).count() } else { 0 }
     }),
     flag("made_an_error", 4.0, is_made_an_error)
@@ -63,11 +64,13 @@ fn breaks_a_series(it: &Subject) -> bool {
         other.indent == it.head.indent && first_token(&other.text).eq(first_token(&it.head.text))
     };
     let siblings = it.above.iter().chain(&it.below).filter(is_sibling);
-    let (approved, others): (Vec<&Line>, Vec<&Line>) =
-        siblings.partition(|other| approves.is_match(&other.text));
+    let is_approved = |line: &Line| {
+        approves.is_match(&line.text) && !pattern!(r"(?i)\bnot \w+\W*$").is_match(&line.text)
+    };
+    let (approved, others): (Vec<&Line>, Vec<&Line>) = siblings.partition(|it| is_approved(it));
     it.is_free_text()
         && approved.len() >= SHORTEST_SERIES.max(2 * others.len())
-        && !approves.is_match(&it.head.text)
+        && !is_approved(&it.head)
 }
 
 /// What a line begins with, up to a space or the end of a path's first folder, with digits aside.
@@ -100,7 +103,7 @@ fn is_made_an_error(it: &Subject) -> bool {
     ));
     let by_any_tool = pattern!(concat!(
         r"(?i)\d warnings? in strict mode",
-        r"|(?:completed|finished|aborted) (?:with|due to) warnings",
+        r"|(?:completed|finished|aborted|failed) (?:with|due to) warnings",
     ));
     let promotes = |line: &Line| {
         by_any_tool.is_match(&line.text)

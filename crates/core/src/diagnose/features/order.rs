@@ -5,9 +5,12 @@ use whyfail_protocol::LineId;
 use super::subject::{Feature, Subject, count, flag};
 use super::tellings::Telling;
 use crate::structure::Role::*;
+use crate::structure::is_library;
 
 /// Errors that are no further apart than this many lines are one run.
 const RUN_GAP: u32 = 12;
+/// A tool's account of one failure seldom spreads over more lines than this.
+const LONG: u32 = 60;
 
 pub(super) const FEATURES: &[Feature] = &[
     flag("first_of_its_kind", 0.6, |it| is_ordered(it) && place(it) == 0)
@@ -22,9 +25,33 @@ pub(super) const FEATURES: &[Feature] = &[
     flag("after_relay", -1.3, |it| {
         !it.is(Account) && !it.is(Diff) && !it.earlier(&it.survey.relays).is_empty()
     }),
+    // Programs log the status of a child whose failure they can live with.
+    flag("after_exit_status", -0.7, |it| {
+        let is_first = it.earlier(&it.survey.relays).is_empty();
+        is_first && !it.is(Account) && !it.is(Diff) && !it.earlier(&it.survey.statuses).is_empty()
+    }),
     flag("tests_failed_elsewhere", -1.0, |it| {
         let has_tests = !it.survey.tests.between(it.bounds.start, it.bounds.end).is_empty();
         has_tests && !it.is_test() && it.within.is_empty()
+    }),
+    flag("long_after_a_fault", -1.0, |it| {
+        it.earlier(&it.survey.sure_faults)
+            .first()
+            .is_some_and(|first| first.plus(LONG) < it.span.start)
+    }),
+    flag("told_more_fully", -1.5, |it| telling(it).is_outdone),
+    flag("also_outside_failed_steps", -1.5, |it| telling(it).is_also_outside && !it.is_test()),
+    flag("gravest_warning", 1.5, |it| {
+        let has_fault = !it.survey.faults.between(it.bounds.start, it.bounds.end).is_empty();
+        let others_after =
+            it.later(&it.survey.news).len().saturating_sub(it.later(&it.survey.warnings).len());
+        let is_ours = it.cites_source() && !is_library(&it.text) && !it.text.contains("eprecat");
+        it.is(Warning) && it.scope.is_some() && is_ours && !has_fault && others_after < 4
+    }),
+    flag("counted_warning", 2.5, |it| it.is_counted())
+        .because("is one of the warnings that a checker counts as it fails"),
+    flag("after_counted_warning", -1.5, |it| {
+        it.is_counted() && !it.earlier(&it.survey.counted).is_empty()
     }),
     flag("wraps_a_fault", -2.0, |it| {
         it.is(Action) && !it.survey.sayings.between(it.span.start, it.span.end).is_empty()

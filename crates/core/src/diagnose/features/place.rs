@@ -1,7 +1,10 @@
 //! Where a candidate stands: in which step, and how near the report of failure.
 
+use whyfail_protocol::LineId;
+
 use super::subject::{Feature, Subject, count, flag};
 use crate::diagnose::outcome::Scope;
+use crate::diagnose::wording::Cue;
 use crate::structure::Role::*;
 
 pub(super) const FEATURES: &[Feature] = &[
@@ -20,12 +23,23 @@ pub(super) const FEATURES: &[Feature] = &[
         .because("is the last that the step said before it failed"),
     flag("where_log_stops", 2.5, |it| is_last_said(it) && it.run.settled.has_no_end)
         .because("is where the log stops"),
+    flag("last_before_report", 0.8, |it| {
+        let report =
+            it.later(&it.survey.reports).first().filter(|&&line| line < it.span.end.plus(6));
+        let is_last = |&report: &LineId| it.survey.news.between(it.span.end, report).is_empty();
+        it.is_free_text() && !it.is(Relay) && !it.is_small_talk() && report.is_some_and(is_last)
+    }),
     flag("leads_into_failure", 1.0, |it| it.survey.leads_into_failure[it.index])
         .because("leads straight up to the report of failure"),
     flag("uncaught", 1.0, |it| it.is(Exception) && it.survey.leads_into_failure[it.index]),
     flag("closes_step", -0.5, |it| it.is(Error) && report(it) == Some(it.line)),
     flag("ends_the_job", 2.0, |it| it.is(Stopped) && report(it) == Some(it.line))
         .because("is the service's own word on why the job ended"),
+    // What had ended the step would have left nothing to be stopped.
+    flag("outlived", -1.5, |it| {
+        let is_stopped = report(it).is_some_and(|line| it.survey.stops.holds(line));
+        is_stopped && is_survivable(it) && !it.survey.leads_into_failure[it.index]
+    }),
     flag("followed_by_pass", -1.8, |it| it.survey.passes_next[it.index].0),
     flag("in_tool_that_passed", -3.0, |it| {
         // A compiler or a checker that has no last word may be followed by a tool that has.
@@ -41,7 +55,10 @@ pub(super) const FEATURES: &[Feature] = &[
     flag("beside_failed_test", 1.5, |it| {
         let verdicts = &it.survey.verdicts;
         let is_alone = !it.is_test() && it.within.is_empty() && !it.passes_a_fault_on();
-        is_alone && (it.follows(verdicts, 1) || it.precedes(verdicts, 4))
+        is_alone
+            && !it.wording.has(Cue::Warning)
+            && !it.text.starts_with('⚠')
+            && (it.follows(verdicts, 1) || it.precedes(verdicts, 4))
     })
     .because("stands next to the name of a test that failed"),
 ];
@@ -51,7 +68,7 @@ fn scope<'a>(it: &Subject<'a>) -> Option<&'a Scope> {
 }
 
 /// The line that reports the failure of its step.
-fn report(it: &Subject) -> Option<whyfail_protocol::LineId> {
+fn report(it: &Subject) -> Option<LineId> {
     scope(it)?.reported_at
 }
 
@@ -59,16 +76,20 @@ fn is_in_first_failed_step(it: &Subject) -> bool {
     it.scope.is_some() && it.scope == it.run.settled.scopes.iter().position(|it| !it.is_outer)
 }
 
-/// Counted only for what programs print and then go on, and where the text ends as the run did.
+/// Whether it is of a kind that programs print and then go on.
+fn is_survivable(it: &Subject) -> bool {
+    (it.is_weak() || it.is(Error) || it.is(Exception)) && it.within.is_empty()
+}
+
+/// Counted only where the text ends as the run did.
 fn lines_to_end(it: &Subject) -> usize {
-    let is_survivable = (it.is_weak() || it.is(Error) || it.is(Exception)) && it.within.is_empty();
-    let counts = is_survivable && !it.run.mail.is_a_selection;
+    let counts = is_survivable(it) && !it.is_counted() && !it.run.mail.is_a_selection;
     if counts { it.bounds.end.0.saturating_sub(it.span.end.0) as usize } else { 0 }
 }
 
 fn is_last_said(it: &Subject) -> bool {
     let ends_as_run_did = it.scope.is_some() && !it.run.mail.is_a_selection;
-    ends_as_run_did && it.is_weak() && it.later(&it.survey.sayings).is_empty()
+    ends_as_run_did && it.is_weak() && !it.is_small_talk() && it.later(&it.survey.news).is_empty()
 }
 
 /// Whether a test's pass comes right after it, in a run where others failed.

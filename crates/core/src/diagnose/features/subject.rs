@@ -100,6 +100,10 @@ impl<'a> Subject<'a> {
         is_lone && !self.survey.leads_into_failure[self.index] && !self.run.mail.is_a_selection
     }
 
+    pub(super) fn is_counted(&self) -> bool {
+        self.survey.counted.holds(self.line)
+    }
+
     /// Those of `lines` that come before it in its step.
     pub(super) fn earlier<'l>(&self, lines: &'l Lines) -> &'l [LineId] {
         lines.between(self.bounds.start, self.span.start)

@@ -1,11 +1,12 @@
 //! What is worked out once about all the candidates, for the features to look up.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use whyfail_protocol::{LineId, Outcome};
 
 use super::tellings::{self, Telling};
 use crate::diagnose::candidates::Candidate;
 use crate::diagnose::failed_run::FailedRun;
+use crate::diagnose::shapes::is_count;
 use crate::structure::{Ending, Extent, Rank, Role};
 
 /// Errors that are no further apart than this many lines follow one another closely.
@@ -16,6 +17,10 @@ const CLOSE: u32 = 6;
 pub(super) struct Lines(Vec<LineId>);
 
 impl Lines {
+    pub(super) fn holds(&self, line: LineId) -> bool {
+        self.0.binary_search(&line).is_ok()
+    }
+
     /// Those from `start` up to `end`.
     pub(super) fn between(&self, start: LineId, end: LineId) -> &[LineId] {
         let before = |bound: LineId| self.0.partition_point(|&line| line < bound);
@@ -27,14 +32,27 @@ impl Lines {
 pub(super) struct Survey {
     /// What a recogniser takes for a fault.
     pub faults: Lines,
-    /// Those, and free text that complains.
+    /// Those that a run seldom survives.
+    pub sure_faults: Lines,
+    /// Faults, and free text that complains.
     pub complaints: Lines,
     /// All but those that pass a fault on.
     pub sayings: Lines,
+    /// Those that are no small talk.
+    pub news: Lines,
+    /// What passes a fault on, or counts faults.
+    pub reports: Lines,
     pub known_issues: Lines,
     pub tests: Lines,
+    /// The failed tests that are named and not explained.
     pub verdicts: Lines,
+    /// The relays by which a tool says that it failed, and the others.
     pub relays: Lines,
+    pub statuses: Lines,
+    pub warnings: Lines,
+    /// The warnings that are counted just before a report of failure.
+    pub counted: Lines,
+    pub stops: Lines,
     pub commands: Lines,
     /// The first telling of each failure, by its role and whether a pass follows it.
     pub kinds: FxHashMap<(Option<Role>, bool), Lines>,
@@ -75,9 +93,16 @@ impl Survey {
         // One that the run survived says nothing of the errors after it.
         let known_issues = live.iter().filter(|&&at| {
             let it = &all[at];
-            let is_final = leads_into_failure[at] || !(it.is_weak() || it.is(Error));
+            let is_lone = (it.is_weak() || it.is(Error)) && it.within.is_empty();
+            let is_final = leads_into_failure[at] || !is_lone;
             it.is_known_issue() && !it.passes_a_fault_on() && is_final
         });
+        let explained: FxHashSet<&str> =
+            all.iter().filter(|it| it.is(FailedTest)).filter_map(|it| it.title(run)).collect();
+        let has_ending = |it: &Candidate| {
+            let next = endings.get(endings.partition_point(|ending| ending.line < it.span.start));
+            next.is_some_and(|ending| it.span.contains(ending.line))
+        };
         let commands = run.outline.steps.all.iter().filter(|step| step.rank == Rank::Command);
         Self {
             faults: lines(&is_fault),
@@ -85,9 +110,18 @@ impl Survey {
                 is_fault(it) || (it.is_weak() && !it.is(Warning) && it.wording.complains())
             }),
             sayings: lines(&|it| !it.passes_a_fault_on()),
+            news: lines(&|it| !it.passes_a_fault_on() && !it.is_small_talk()),
+            reports: lines(&|it| it.passes_a_fault_on() || (it.is_weak() && is_count(&it.text))),
+            sure_faults: lines(&|it| matches!(it.role, Some(Diagnostic | FailedTest | Account))),
+            counted: counted_warnings(all, &leads_into_failure),
             known_issues: Lines(known_issues.map(|&at| all[at].line).collect()),
-            verdicts: lines(&|it| it.is(TestVerdict)),
-            relays: lines(&|it| it.is(Relay)),
+            verdicts: lines(&|it| {
+                it.is(TestVerdict) && it.title(run).is_none_or(|name| !explained.contains(name))
+            }),
+            relays: lines(&|it| it.is(Relay) && has_ending(it)),
+            statuses: lines(&|it| it.is(Relay) && !has_ending(it)),
+            warnings: lines(&|it| it.is(Warning)),
+            stops: lines(&|it| it.is(Stopped)),
             commands: Lines(commands.map(|step| step.span.start).collect()),
             leads_into_failure,
             tests,
@@ -124,4 +158,28 @@ fn leads_into_failure(run: &FailedRun, all: &[Candidate]) -> Vec<bool> {
         }
     }
     leads
+}
+
+/// A checker that fails for its warnings closes with their number.
+fn counted_warnings(all: &[Candidate], leads_into_failure: &[bool]) -> Lines {
+    let count = pattern!(concat!(
+        r"(?i)\b([1-9]\d*) (?:\w+ )?",
+        r"(?:warning|violation|problem|issue|offen[sc]e|hint|suggestion)s?\b",
+    ));
+    let mut counted = Vec::new();
+    let (mut left, mut scope) = (0_u32, None);
+    for (index, it) in all.iter().enumerate().rev() {
+        if it.scope != scope || !(it.is_weak() || it.passes_a_fault_on()) {
+            (left, scope) = (0, it.scope);
+        }
+        if it.is(Role::Warning) && it.cites_source() {
+            counted.extend((left > 0).then_some(it.line));
+            left = left.saturating_sub(1);
+        // A compiler counts its warnings too, and goes on.
+        } else if leads_into_failure[index] && !it.text.ends_with(" generated.") {
+            left = count.group(&it.text).and_then(|it| it.parse().ok()).unwrap_or(left);
+        }
+    }
+    counted.reverse();
+    Lines(counted)
 }

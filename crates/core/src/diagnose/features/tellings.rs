@@ -20,22 +20,34 @@ pub(super) struct Telling {
     pub first_line: LineId,
     /// How many others in the failed steps are like it.
     pub like_inside: usize,
+    /// Whether one like it is outside them.
+    pub is_also_outside: bool,
+    /// Whether another telling is longer, or it is a test that a runner lists again.
+    pub is_outdone: bool,
 }
 
 pub(super) fn find(run: &FailedRun, all: &[Candidate]) -> Vec<Telling> {
-    let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
-    for candidate in all.iter().filter(|it| it.scope.is_some()) {
-        *counts.entry(candidate.likeness).or_default() += 1;
+    let mut counts: FxHashMap<(u64, bool), usize> = FxHashMap::default();
+    for candidate in all {
+        *counts.entry((candidate.likeness, candidate.scope.is_some())).or_default() += 1;
     }
     let telling = |it: &Candidate| Telling {
         first_line: it.line,
-        like_inside: counts.get(&it.likeness).map_or(0, |count| count - 1),
+        like_inside: counts.get(&(it.likeness, true)).map_or(0, |count| count - 1),
+        is_also_outside: it.scope.is_some() && counts.contains_key(&(it.likeness, false)),
+        is_outdone: false,
     };
     let mut found: Vec<Telling> = all.iter().map(telling).collect();
-    for indices in with_the_same_last_words(all) {
+    for mut indices in with_the_same_last_words(all) {
         let first = &all[indices[0]];
-        for index in indices.into_iter().filter(|&at| is_same(run, first, &all[at])) {
+        indices.retain(|&at| is_same(run, first, &all[at]));
+        let Some(&fullest) = indices.iter().rev().max_by_key(|&&at| all[at].span.len()) else {
+            continue;
+        };
+        for index in indices {
+            let is_shorter = all[index].span.len() < all[fullest].span.len();
             found[index].first_line = first.line;
+            found[index].is_outdone = is_shorter || (index != fullest && first.is_test());
         }
     }
     found

@@ -4,10 +4,14 @@ use whyfail_protocol::Colour;
 
 use super::subject::{Feature, Subject, flag};
 use crate::diagnose::shapes::{
-    is_bare_failure, is_echo, is_frame, is_hint, is_progress, is_source,
+    cites_a_line, is_afterword, is_bare_failure, is_count, is_echo, is_frame, is_hint, is_progress,
+    is_source,
 };
 use crate::diagnose::wording::Cue;
 use crate::structure::Role::*;
+
+const REDS: [u8; 4] = [1, 9, 160, 196];
+const GREENS: [u8; 2] = [2, 10];
 
 pub(super) const FEATURES: &[Feature] = &[
     flag("complains", 1.7, |it| is_prose(it) && it.wording.complains())
@@ -16,7 +20,9 @@ pub(super) const FEATURES: &[Feature] = &[
         .because("sets what was expected against what was found"),
     flag("says_negation", 0.7, |it| complains(it, Cue::Negation) && !it.wording.complains()),
     flag("says_warning", -1.0, |it| {
-        (says(it, Cue::Warning) || it.text.starts_with("W: ")) && !it.is(Warning) && !it.is(Error)
+        (says(it, Cue::Warning) || ["W: ", "w: ", "⚠"].iter().any(|mark| it.text.starts_with(mark)))
+            && !it.is(Warning)
+            && !it.is(Error)
     }),
     flag("says_success", -1.3, |it| says(it, Cue::Success) && !it.wording.has(Cue::Negation)),
     flag("says_carrying_on", -1.3, |it| it.wording.has(Cue::CarryingOn)),
@@ -27,38 +33,35 @@ pub(super) const FEATURES: &[Feature] = &[
     flag("vague", -1.0, |it| it.is_free_text() && it.wording.words < 3),
     flag("has_location", 1.0, |it| it.location.is_some()),
     flag("cites_a_line", 1.0, |it| {
-        let place = pattern!(r"\w\.[A-Za-z]\w{0,7}(?::\d|\(\d|\[\d)|\b(?:line |L)\d+");
-        it.is_free_text()
-            && it.location.is_none()
-            && place.is_match(&it.text)
-            && !is_frame(&it.text)
+        it.is_free_text() && it.location.is_none() && cites_a_line(&it.text)
+    }),
+    flag("quotes", 0.6, |it| {
+        let is_marked =
+            it.role.is_some() || it.wording.complains() || it.wording.has(Cue::Negation);
+        is_prose(it) && is_marked && pattern!(r#"(?:['"`]|‘)\S+(?:['"`]|’)"#).is_match(&it.text)
     }),
     flag("shouts", 1.5, |it| {
         let word = pattern!(r"\b(?:FAIL(?:ED|URE|S)?|BROKEN|MISSING|MISMATCH|NOT OK)\b|❌|✗|✖");
-        it.is_weak() && word.is_match(&it.text)
+        (it.is_weak() || it.is(Error))
+            && word.is_match(&it.text)
+            && !it.text.contains("EXPECTED FAIL")
     }),
-    flag("counts", -0.8, |it| {
-        let counted = pattern!(concat!(
-            r"(?i)(?:^|[^\w-])\d+ (?-i:[a-z]+ )?(?:err|fail|problem|issue|test|warn|file)",
-            r"|^[\w ]+[:=] +\d+(?: +\(.*)?$",
-        ));
-        it.is_free_text() && counted.is_match(&it.text)
-    }),
+    flag("counts", -1.0, |it| it.is_free_text() && it.location.is_none() && is_count(&it.text)),
     flag("is_progress", -1.3, |it| it.is_free_text() && is_progress(&it.text)),
     flag("is_echo", -2.0, |it| it.is_free_text() && is_echo(&it.text)),
     flag("is_detail", -2.0, |it| {
-        it.is_free_text() && (is_frame(&it.text) || is_source(&it.text) || is_hint(&it.text))
+        // Some checkers put their remark after the caret, and some quote source with no gutter.
+        let is_remark = it.text.starts_with('^') && it.wording.words > 1;
+        let is_over_caret = it.run.line(it.line.plus(1).min(it.bounds.last())).text == "^";
+        let is_quoted = (is_source(&it.text) && !is_remark) || is_over_caret;
+        it.is_free_text() && (is_frame(&it.text) || is_quoted || is_hint(&it.text))
     }),
-    flag("is_afterword", -1.5, |it| {
-        let afterword = pattern!(concat!(
-            r"(?i)^\W*(?:https?://|(?:run|use|try|see|to|for|if) )",
-            r"|^\W*(?:(?:total |elapsed )?time[ :]|took |ran |real\s|user\s|sys\s)",
-            r"|\d ?m?s(?:ec\w*)?\W*$",
-        ));
-        it.is_free_text() && afterword.is_match(&it.text)
-    }),
+    flag("is_afterword", -1.5, |it| it.is_free_text() && is_afterword(&it.text)),
     flag("is_logged", -1.0, is_logged),
-    flag("red", 1.0, is_red).because("is printed in red"),
+    flag("red", 1.0, |it| has_colour(it, &REDS)).because("is printed in red"),
+    flag("green", -1.0, |it| {
+        it.is_free_text() && has_colour(it, &GREENS) && !has_colour(it, &REDS)
+    }),
 ];
 
 /// Where a tool has said what a message is, its wording adds little.
@@ -94,8 +97,7 @@ fn is_logged(it: &Subject) -> bool {
     it.is_free_text() && (entry.is_match(&it.head.text) || (has_time(0) && !has_time(2)))
 }
 
-fn is_red(it: &Subject) -> bool {
-    const REDS: [u8; 4] = [1, 9, 160, 196];
+fn has_colour(it: &Subject, wanted: &[u8]) -> bool {
     const LONGEST: usize = 10_000;
     let log = it.run.log;
     if !log.has_controls(it.line) || log.unrendered(it.line).len() >= LONGEST {
@@ -103,5 +105,5 @@ fn is_red(it: &Subject) -> bool {
     }
     let (_, styles) = log.styled(it.line);
     let mut colours = styles.iter().flat_map(|(_, style)| [style.foreground, style.background]);
-    colours.any(|colour| matches!(colour, Some(Colour::Indexed(index)) if REDS.contains(&index)))
+    colours.any(|colour| matches!(colour, Some(Colour::Indexed(index)) if wanted.contains(&index)))
 }

@@ -103,6 +103,12 @@ fn settle_run<'a>(case: &Case<'a>, run: &'a Run, span: LineSpan) -> Settled<'a> 
         whole.end = word.line.plus(1);
         (word.outcome, Some(word.line))
     } else if has_no_end {
+        // The job died in its last step, unless that only acts on an earlier one's status.
+        let mut around = case.steps_around(span.last()).map(|(_, step)| step);
+        let last = around.find(|step| step.rank == Rank::Step && !step.cleans_up);
+        if let Some(step) = last.filter(|step| step.span.len() > scopes::SILENT_STEP) {
+            whole.start = step.span.start;
+        }
         (Outcome::Failed, None)
     } else if run.announced != Outcome::Unknown {
         (run.announced, None)

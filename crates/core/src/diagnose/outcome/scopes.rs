@@ -10,7 +10,7 @@ use crate::structure::{Ending, Extent, Line, Role};
 /// Later failed steps are not searched for a cause.
 const MOST_SCOPES: usize = 50;
 /// The most lines that a step with no output has: its command, its result and blank ones.
-const SILENT_STEP: u32 = 4;
+pub(super) const SILENT_STEP: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(in crate::diagnose) struct Scope {

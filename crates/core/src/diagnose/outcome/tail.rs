@@ -191,7 +191,7 @@ impl<'a> Tail<'a> {
         let failures = endings.iter().rev().filter(|ending| ending.outcome == Outcome::Failed);
         let failures = failures.map(|it| (LineSpan::single(it.line), it.line, Strength::Fatal));
         (blocks.take(MOST_SIGNS).chain(matches.take(MOST_SIGNS)))
-            .filter(move |sign| !is_forgiven(case, sign.1) && !is_clean_up(case, sign.1))
+            .filter(move |sign| !is_forgiven(case, sign.1) && !case.is_in_clean_up(sign.1))
             .chain(failures.take(MOST_SIGNS))
             .filter(move |sign| span.contains(sign.1))
             .map(|(span, _, strength)| (span, strength))
@@ -202,7 +202,7 @@ impl<'a> Tail<'a> {
         let case = self.case;
         let lines = LineSpan::new(start.min(self.span.end), self.span.end).iter();
         let own =
-            lines.filter(move |&line| !case.log.is_surrounding(line) && !is_clean_up(case, line));
+            lines.filter(move |&line| !case.log.is_surrounding(line) && !case.is_in_clean_up(line));
         own.map(move |line| Line::read(case.log, line))
             .filter(|line| line.text.contains(char::is_alphanumeric))
     }
@@ -224,10 +224,6 @@ fn strength(block: &Block) -> Option<Strength> {
 
 fn is_warning(case: &Case, line: LineId) -> bool {
     role_at(case, line) == Some(Role::Warning)
-}
-
-fn is_clean_up(case: &Case, line: LineId) -> bool {
-    case.steps_around(line).next().is_some_and(|(_, step)| step.cleans_up)
 }
 
 /// Whether a line shows a build going on, as opposed to tidying up or advising.

@@ -23,9 +23,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     };
     // A step's failure is indented under it, where a table or a doc string would otherwise be.
     let body = at.indented_body();
-    let fault = pattern!(
-        r"^(?:[^|].*)?\([\w:\\]*(?:Error|Exception|Assertion\w*|NotFound|Undefined)\)$|^(?:(?i:assert(?:ion)? failed)|Failed asserting|\w+Error)\b"
-    );
+    let fault = pattern!(concat!(
+        r"^(?:[^|].*)?\([\w:\\]*(?:Error|Exception|Assertion\w*|NotFound|Undefined)\)$",
+        r"|^(?:(?i:assert(?:ion)? failed)|Failed asserting|\w+Error|Expected)\b",
+    ));
     let is_step = |line: &Line| line.starts_with_any(&["Given ", "When ", "Then ", "And ", "But "]);
     match body.iter().position(|line| fault.is_match(&line.text)) {
         Some(index) => {

@@ -1,11 +1,16 @@
-//! Unified diffs, which is how a formatter or a golden-file test says what is wrong.
+//! Unified diffs and `git status`, which is how a formatter or a golden-file test says what is wrong.
 
 use super::prelude::*;
 
-pub(super) const TOOL: Tool =
-    Tool { triggers: &[Start("diff -"), Start("--- "), Start("Diff in ")], parse };
+pub(super) const TOOL: Tool = Tool {
+    triggers: &[Start("diff -"), Start("--- "), Start("Diff in "), Start("Changes not staged ")],
+    parse,
+};
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    if at.text.starts_with("Changes not staged ") {
+        return status(at, facts);
+    }
     let is_rustfmt = pattern!(r"^Diff in \S+(?: at line |:)\d+").is_match(&at.text);
     if !is_rustfmt && !at.below().take(6).any(|line| line.starts_with_any(&["+++ ", "@@ "])) {
         return None;
@@ -20,4 +25,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let span = at.through(&body[..end]);
     facts.block(Role::Diff, span, at.id).location = location_in(&at.text);
     Some(span.last())
+}
+
+/// Scripts also print this only to show where they are, so it is no more than a mention.
+fn status(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    let body = at.body(|line| line.indent > at.indent || line.text.starts_with("no changes added"));
+    let file = body.iter().find(|line| !line.text.starts_with('('))?;
+    facts.message(Role::Mention, at.through(&body), file.id, None)
 }

@@ -58,6 +58,13 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             body.iter().find(|line| line.text.contains("[It]")).map_or(text, |line| &line.text);
         return facts.failed_test(at, name, &body);
     }
+    // gocheck.
+    if let Some(name) = pattern!(r"^FAIL: \w+\.go:\d+: (\S+)$").group(text) {
+        let body = at.body(|line| !line.starts_with_any(&["------", "OOPS: "]));
+        let value = body.iter().find(|line| line.text.starts_with("... "));
+        facts.failed_test_at(at, name, &body, at.unless(value));
+        return Some(at.through(&body).last());
+    }
     if text == "WARNING: DATA RACE" {
         return facts
             .claim(Role::Exception, at.through(&at.body(|line| !line.text.starts_with("======"))));

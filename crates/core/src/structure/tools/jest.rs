@@ -8,6 +8,7 @@ pub(super) const TOOL: Tool = Tool {
         Start("FAIL "),
         Start("PASS "),
         Anywhere(" FAILED"),
+        Anywhere(") ERROR"),
         Start("✓"),
         Start("✔"),
         Start("√"),
@@ -39,7 +40,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         let values = body.get(1).filter(|next| names_matcher && next.text.starts_with("Expected"));
         return facts.failed_test_at(at, name, &body, values.unwrap_or(&body[0]).id);
     }
-    if let Some(name) = pattern!(r"^FAIL +(?:\S+ +)??(\S+\.\w+ (?:> .+|\[ .+))").group(text) {
+    if let Some(name) = pattern!(r"^FAIL +(?:\S+ +)??(\S+\.[a-z]+ (?:> .+|\[ .+))").group(text) {
         let name = name.split(" [ ").next()?;
         // As it runs, Vitest marks a test by its own name, with or without those of its suites.
         for (index, joint) in name.match_indices(" > ") {
@@ -55,6 +56,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     if pattern!(r"^FAIL +.*\.[cm]?[jt]sx?\b").is_match(text) {
         return facts.single(Role::TestVerdict);
+    }
+    // Karma's word that a browser threw outside any test, or was lost.
+    if pattern!(r"^[A-Za-z ]+ [\d.]+ \([^)]+\) ERROR$").is_match(text) {
+        let body = at.paragraph(|line| line.indent > at.indent);
+        let message = body.iter().find(|line| line.text.contains(char::is_alphabetic))?;
+        return facts.fatal(Role::Exception, at.through(&body), message.id, own_location(&body));
     }
     let name = pattern!(r"^[A-Za-z ]+ [\d.]+ \([^)]+\) (.+) FAILED$").group(text)?;
     facts.failed_test(at, name, &at.indented_body())

@@ -15,6 +15,13 @@ fn starts_with_position(text: &str) -> bool {
 }
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    // Before its version 8, GHC gave an error no label.
+    if pattern!(r"^\S+\.l?hs:\d+:[\d-]+:$").is_match(&at.text) {
+        let body = at.paragraph(|line| line.indent > at.indent);
+        let first = body.first()?;
+        let role = if first.text.starts_with("Warning") { Role::Warning } else { Role::Diagnostic };
+        return facts.message(role, at.through(&body), first.id, location_in(&at.text));
+    }
     let leading = pattern!(r"^[\w./\\@+~-]*\.[A-Za-z]\w*: ?\d+(?::\d*)*[:-]? *[^\s\d]\S* \S");
     let trailing = pattern!(r"\w.* (?:at|in|on) (?:\S+ (?:on )?)?line \d+(?:[.,:]|$| column)");
     if at.text.starts_with("File \"")

@@ -71,3 +71,20 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     // The command is echoed on the next line.
     Some(output.first().map_or(at.id, |command| command.id))
 }
+
+/// Each make passes a sub-make's failure on. If the script that ran make has come to its next
+/// command, at `at`, and none has, then a recipe let that failure go.
+pub(super) fn settle(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    /// Fewer lines may be those of jobs that were still running.
+    const FURTHER_WORK: u32 = 50;
+    let last = *facts.recent_endings().next().filter(|last| last.outcome == Outcome::Failed)?;
+    let command = facts.steps.current(at.id, Rank::Command)?;
+    let start = command.span.start;
+    let went_on = command.title.starts_with("make ")
+        && start < last.line
+        && last.line.plus(FURTHER_WORK) < at.id;
+    let is_let_go = went_on
+        && pattern!(r"^make\[[2-9]\]: ").is_match(&at.moved_to(last.line).text)
+        && !at.below().take(600).any(|line| line.text.contains(": *** "));
+    is_let_go.then(|| facts.lets_go(start))?
+}

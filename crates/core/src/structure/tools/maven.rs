@@ -14,6 +14,7 @@ pub(super) const TOOL: Tool = Tool {
         Start("Errors:"),
         Start("Reactor Summary"),
         Start("Rule "),
+        Anywhere("encountered while processing the POMs:"),
         Start("The project "),
         Anywhere(".java:["),
         Anywhere(".kt:["),
@@ -53,6 +54,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if text.starts_with("Failed to execute goal ") {
         return failed_goal(at, facts);
     }
+    if text.ends_with("encountered while processing the POMs:") {
+        let problems =
+            at.paragraph(|line| line.level.is_some() && !line.text.starts_with("The build"));
+        let first = problems.iter().find(|line| line.level == Some(Level::Error))?;
+        return facts.fatal(Role::Diagnostic, at.through(&problems), first.id, None);
+    }
     if let Some(pom) = pattern!(r"^The project .*\((.+)\) has \d+ errors?$").group(text) {
         let problems = at.paragraph(|line| line.indent > at.indent);
         let first = problems.first()?;
@@ -85,6 +92,7 @@ fn failed_goal(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         r"Compilation failure|test failures|Process exited with",
         // A checker has listed its problems.
         r"|You have \d+|There (?:is|are) \d+ error|failed with \d+ bugs|Coverage checks have not",
+        r"|failed: \w+ (?:errors|failures|violations)(?:$| ->)",
         // It says so, or leaves the message to the next line.
         r"|(?:[Ss]ee|[Ll]ook) (?:above|below)|[Cc]heck the log|on project \S+:$",
     ));

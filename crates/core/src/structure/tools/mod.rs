@@ -20,6 +20,7 @@ mod composer;
 mod conda;
 mod configure;
 mod coverage;
+mod credo;
 mod cucumber;
 mod dart;
 mod debhelper;
@@ -29,6 +30,7 @@ mod dnf;
 mod dotnet_test;
 mod erlang;
 mod esbuild;
+mod flow;
 mod formatter;
 mod go;
 mod golangci;
@@ -138,6 +140,8 @@ pub(super) const TOOLS: &[Tool] = &[
     esbuild::TOOL,
     biome::TOOL,
     ruff::TOOL,
+    flow::TOOL,
+    credo::TOOL,
     formatter::TOOL,
     pre_commit::TOOL,
     audit::TOOL,

@@ -16,6 +16,10 @@ pub(super) const TOOL: Tool = Tool {
         Start("[✖]"),
         Start("[-] "),
         Start(">> Message: "),
+        Start("[err]: "),
+        Start("*** [err]: "),
+        Start("*** Failed! "),
+        Anywhere("] (X) "),
     ],
     parse,
 };
@@ -45,9 +49,27 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             .failed_test_at(&heading, heading.text.trim_start_matches('>'), &body, at.id)
             .map(|_| at.id);
     }
+    // QuickCheck names the property above, and gives its counterexample below.
+    if text.starts_with("*** Failed! ") && !facts.is_in_failed_test() {
+        let heading = at.above().next()?;
+        let name = pattern!(r"^=== (\S+) from ").group(&heading.text).unwrap_or(&heading.text);
+        let example = at.paragraph(|line| !line.starts_with_any(&["===", "+++", "***"]));
+        let span = LineSpan::new(heading.id, at.through(&example[..example.len().min(5)]).end);
+        let block = facts.block(Role::FailedTest, span, at.id);
+        (block.title, block.location) = (Some(name.into()), location_in(&heading.text));
+        return Some(span.last());
+    }
+    // Vader repeats a case's number before its fault.
+    if let Some(number) = pattern!(r"^(\( *\d+/ *\d+\)) \[ *\w+\] \(X\) ").group(text) {
+        let heading = at.above().next().filter(|line| line.text.starts_with(number));
+        let name = heading.as_ref().map_or(text, |line| &line.text).split_once("] ")?.1;
+        let span = LineSpan::inclusive(at.unless(heading.as_ref()), at.id);
+        facts.block(Role::FailedTest, span, at.id).title = Some(name.into());
+        return Some(at.id);
+    }
     let mark_first = pattern!(concat!(
         // A cross, a word in brackets, or a bare word.
-        r"^(?:✗|✘|✖|✕|×|\[✖\]|\[-\]",
+        r"^(?:✗|✘|✖|✕|×|\[✖\]|\[-\]|(?:\*\*\* )?\[err\]:",
         r"|\[ *(?:FAIL(?:ED|URE)?|Fail| ERROR +) *\]",
         r"|FAIL(?:ED|URE)?[:!]?)",
         r" +(\S.*[A-Za-z].*)",
@@ -66,16 +88,20 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         // Emacs's ERT.
         .or_else(|| pattern!(r"^Test (\S+) condition:$").group(text))
         .or_else(|| text.strip_prefix("x ").filter(|_| at.level == Some(Level::Error)))?;
-    if pattern!(r"^(?:(?:TESTS?|BUILD|Tests?|Build|Status|Result|Overall result)$|\d+ \w+)")
-        .is_match(name)
-        && !name.contains('/')
-    {
+    let whole_run = pattern!(concat!(
+        r"^(?:TESTS?|BUILD|Tests?|Build|Status|Result|Overall result|Test suite \S+|\d+)$",
+        r"|^\d+(?:/\d+)? (?:unit)?tests?$|^\d+ \w+|\d+ passed, |^\(\w+=\d|^Build failed\b",
+    ));
+    if whole_run.is_match(name) && !name.contains('/') {
         return facts.single(Role::Summary);
     }
     if super::only_counts(text) && name.len() < 30 {
         return facts.single(Role::Summary);
     }
-    let mut body = at.indented_body();
+    let is_reason = pattern!(r"^(?:\w+Error\b|[Ee]xpected )");
+    let mut body = at.body(|line| {
+        line.indent > at.indent || (line.indent == at.indent && is_reason.is_match(&line.text))
+    });
     // In a tree of tests, what is indented under a failed one may be its neighbours.
     if body.first().is_some_and(|line| line.starts_with_any(&["✓", "✔", "ok ", "SKIP"])) {
         body.clear();

@@ -56,6 +56,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if !is_numbered(text) || name.starts_with("Skipped") {
         return None;
     }
+    // PHP CS Fixer lists the files that it would change.
+    if pattern!(r"^\S+\.php(?: \([\w, /]+\))?$").is_match(name) {
+        return facts.single(Role::Lint);
+    }
     let is_flush = at.next_filled()?.indent <= at.indent;
     let body = at.body(|line| {
         let is_inside = if is_flush { line.indent >= at.indent } else { line.indent > at.indent };
@@ -77,5 +81,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     });
     let (rest_of_title, account) = body.split_at(runs_on.map_or(0, |last| last + 1));
     let title = rest_of_title.iter().fold(name.to_owned(), |title, line| title + " " + &line.text);
-    is_failure.then(|| facts.failed_test(at, title.trim_end_matches(':'), account))?
+    is_failure.then_some(())?;
+    let title = facts.tests.listed(title.trim_end_matches(':'), text.starts_with("1) "));
+    facts.failed_test(at, &title, account)
 }

@@ -52,9 +52,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
 /// The node id in a line that says that a test failed.
 fn failed_id(text: &str) -> Option<&str> {
     // The short summary and xdist put the result first, and `-v` puts it last.
-    let result_first = pattern!(
-        r"^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR) (\S+\.py(?:::[^\s\[]+(?:\[.*?\])?)?)(?: |$)"
-    );
+    let result_first = pattern!(concat!(
+        r"^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR) ",
+        // A name or a parameter may have spaces, and a parameter the dash that leads to the reason.
+        r"(\S+\.py(?:::[^\[]+?(?:\[.*?\])?)?)(?: - | -$|$)",
+    ));
     let result_last = pattern!(r"^(\S+\.py::.*?)(?: <- \S+)? (?:FAILED|ERROR)(?: +\[ *\d+%\])?$");
     result_first.group(text).or_else(|| result_last.group(text))
 }

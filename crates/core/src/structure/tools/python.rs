@@ -1,4 +1,4 @@
-//! Python's tracebacks, chained and grouped, and Starlark's, which copy them.
+//! Python's tracebacks, chained and grouped, Starlark's, which copy them, and doctest's reports.
 
 use super::prelude::*;
 
@@ -19,6 +19,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     if at.text.contains(FATAL) {
         return crash(at, facts);
+    }
+    if let Some(name) = pattern!(r#"^File "[^"]+", line \S+, in (\S+)$"#).group(&at.text)
+        && let Some(example) = at.below().next().filter(|line| line.text == "Failed example:")
+    {
+        let body = at.body(|line| !line.starts_with_any(&["******", "Trying:"]));
+        return facts.failed_test_at(at, name, &body, example.id).and(Some(example.id));
     }
     // A syntax error has no heading, and neither has a traceback whose top was cut off.
     let is_frame = pattern!(r#"^File "[^"]+", line \d+(?:, |$)"#).is_match(&at.text);

@@ -47,6 +47,12 @@ fn echo(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         facts.fold(span, format!("{} traced commands", span.len()));
         return Some(span.last());
     }
+    super::make::settle(at, facts);
+    let above = at.above().next().filter(|_| at.text.starts_with('+'));
+    // R's prompt is `>`, and `+` for the rest of an expression.
+    if above.as_ref().is_some_and(|it| pattern!(r"^> .*(?:[,({+]|%>%|<-)$").is_match(&it.text)) {
+        return Some(at.through(&at.paragraph(|line| line.text.starts_with('+'))).last());
+    }
     let is_command = pattern!(r#"^(?:\$ |\+ ?)['"]?[\w./\[~$:][^\s@(]*(?: |$)"#).is_match(&at.text);
     // Some shells put no space after the sign, but a lone `+word` is a list of features.
     let command =
@@ -62,7 +68,7 @@ fn echo(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     let is_removal =
         |line: Line| line.indent == at.indent && pattern!(r"^-(?:[^-]|$)").is_match(&line.text);
-    let is_diff = || facts.is_in_failed_test() || at.above().next().is_some_and(is_removal);
+    let is_diff = || facts.is_in_failed_test() || above.is_some_and(is_removal);
     if at.text.starts_with('+')
         && (is_diff() || pattern!(r"^Exception Group|^expected - actual").is_match(command))
     {

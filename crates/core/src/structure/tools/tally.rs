@@ -65,7 +65,9 @@ fn failures_counted(text: &str) -> Option<bool> {
             r"(?i)\b[1-9]\d* (?:(?:sub)?tests? |specs? |snapshots? )?(?:fail(?:ed|ing|ures?)|errors?|offenses?)\b"
         ),
     };
-    Some(failures.is_match(text) || text.starts_with("Failed "))
+    let share = pattern!(r"(\d+)(?:/| of | out of )(\d+) (?:\w+ )?pass").captures(text);
+    let falls_short = share.is_some_and(|it| it.text(1) != it.text(2)) && !text.contains("skip");
+    Some(falls_short || failures.is_match(text) || text.starts_with("Failed "))
 }
 
 /// Whether a message says only that there were problems, which are then listed above it.

@@ -43,7 +43,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if pattern!(r"^ok \d+\b|^(?:PASS|XFAIL|SKIP): ").is_match(text) {
         return facts.passes(Extent::Part);
     }
-    if pattern!(r"# +Failed test").is_match(text) && !facts.is_in_failed_test() {
+    if pattern!(r"# +Failed test(?:$| '| \(| at | in |:)").is_match(text)
+        && !facts.is_in_failed_test()
+    {
         let body = at.paragraph(is_comment);
         let name = pattern!(r"Failed test '(.*)'").group(text).unwrap_or("test");
         facts.failed_test_at(at, name, &body, at.id);

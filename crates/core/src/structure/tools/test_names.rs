@@ -12,6 +12,8 @@ pub(crate) struct Tests {
     full_names: FxHashMap<Box<str>, Option<Box<str>>>,
     /// The line that calls each flaky test so.
     flaky: FxHashMap<Box<str>, LineId>,
+    /// How often each name has come in the latest numbered list.
+    listed: FxHashMap<Box<str>, u32>,
     /// The top of the package that the latest failed JVM test is in, as in `org.acme.shop.`
     pub(in crate::structure) package: Option<Box<str>>,
     /// The latest line that said that too little was covered.
@@ -23,6 +25,17 @@ impl Tests {
     pub(super) fn also_called(&mut self, full: &str, short: &str) {
         let known = self.full_names.entry(short.into()).or_insert_with(|| Some(full.into()));
         known.take_if(|known| **known != *full);
+    }
+
+    /// A name for an entry of a numbered list, where each is a test of its own, whatever it is called.
+    pub(super) fn listed(&mut self, name: &str, opens_list: bool) -> String {
+        if opens_list {
+            self.listed = FxHashMap::default();
+        }
+        match *self.listed.entry(name.into()).and_modify(|times| *times += 1).or_insert(1) {
+            1 => name.to_owned(),
+            times => format!("{name} ({times})"),
+        }
     }
 
     /// `line` says that the test passed when it was tried again.

@@ -22,7 +22,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if place.is_none() && location_in(subject).is_none() {
         return None;
     }
-    let body = at.paragraph(|line| !line.starts_with_any(&["ERROR in ", "WARNING in "]));
+    let mut body = at.paragraph(|line| !line.starts_with_any(&["ERROR in ", "WARNING in "]));
+    // No blank line follows the last message, and after a warning other programs carry on.
+    if text.starts_with("WARNING") {
+        let is_own = |line: &&Line| line.indent > at.indent || line.text.starts_with("Module ");
+        body.truncate(1 + body.iter().skip(1).take_while(is_own).count());
+    }
     let below = body.iter().find(|line| place.is_some() && !line.starts_with_any(PREAMBLES));
     let given = place.and_then(|place| Some(location(place.text(1), place.get(2)?)));
     let role = if text.starts_with("ERROR") { Role::Diagnostic } else { Role::Warning };

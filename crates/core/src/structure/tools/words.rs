@@ -25,6 +25,9 @@ pub(super) const TOOL: Tool = Tool {
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
+    if text == "Aborted due to warnings." {
+        return facts.relay();
+    }
     // The word must stand alone: `-Werror`, `liberror-perl` and `error.h` say nothing.
     let word = pattern!(concat!(
         r#"(?i)(?:^|[\s\[(<*=:"'])"#,
@@ -70,17 +73,18 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         let place = at.below().take(1).find(|line| {
             line.indent > at.indent && pattern!(r"^\S+\.\w+:\d+:?(?: \S+)?$").is_match(&line.text)
         });
-        facts.single(Role::Warning);
-        return Some(place.map_or(at.id, |line| line.id));
+        let location = place.as_ref().and_then(|line| location_in(&line.text));
+        facts.block(Role::Warning, LineSpan::single(at.id), at.id).location = location;
+        return Some(at.unless(place.as_ref()));
     }
     let label = pattern!(concat!(
         // A label or an exception's name, after at most two words.
         r"^(?:\S+:? +){0,2}?\W{0,3}(?:",
         r"(?i:(?:fatal |parse |syntax )?error|fatal)(?: ?[:!\]]| +[:|-] |\[\w+\]:)|ERROR |FATAL ",
         r"|[\w.:$\\]*[A-Za-z](?:Error|Exception)(?::|$))",
-        r"|^[A-Z][\w ]{1,30}: Error: ",
+        r"|^[A-Z][\w ]{1,30}: Error: |^[A-Z]\w+ Exception: ",
         // A sign.
-        r#"|^(?:E:|\[!\]|error|!|❌|(?:ERRO|FATA)\[\S+\]) +[A-Za-z"]"#,
+        r#"|^(?:E:|\[!\]|error|!|❌|(?:ERRO|FATA)\[\S+\]) +[A-Za-z"(]"#,
         // The C library's words for a failed call.
         r"|^No such file or directory|^\S+: .*: (?:No such file or directory|Permission denied)$",
     ));
