@@ -167,3 +167,21 @@ fn a_teamcity_test_is_named_wherever_its_name_stands() {
     let log = "##teamcity[testFailed message='11' name='the crate|'s |[lid|] || rim']\n";
     assert_eq!(read(log).verdict().failures[0].name, "the crate's [lid] | rim");
 }
+
+#[test]
+fn a_messages_detail_speaks_for_it_where_its_head_only_says_that_it_failed() {
+    let verdict = step("Error: the label check failed\n  crate 7 is listed before crate 4");
+    assert_eq!(verdict.findings[0].text, "crate 7 is listed before crate 4");
+}
+
+#[test]
+fn numbered_lines_under_a_files_name_are_its_problems() {
+    let verdict = step("  docs/press.md\n     27 | Let the juice setle\n\nAdd words to .spelling");
+    assert_eq!(verdict.findings[0].location.as_deref(), Some("docs/press.md:27"));
+}
+
+#[test]
+fn a_test_that_munit_crosses_has_failed() {
+    let output = "  + weighs 0.01s\n==> X press.CrateSuite.holds 0.02s\n    11 is not 12";
+    assert_eq!(step(output).failures[0].kind, FailureKind::Test);
+}

@@ -5,7 +5,8 @@ use whyfail_protocol::LineId;
 use crate::catalogue::Claim;
 use crate::diagnose::failed_run::FailedRun;
 use crate::diagnose::shapes::{
-    carries_on, cites_a_line, has_words, is_cause, is_frame, is_heading, is_hint, is_source,
+    carries_on, cites_a_line, has_words, is_bare_failure, is_cause, is_count, is_frame, is_heading,
+    is_hint, is_source,
 };
 use crate::diagnose::wording::{Cue, Wording};
 use crate::structure::{Line, Role};
@@ -40,6 +41,12 @@ pub(super) fn choose(
             (-2, wording.words < 3),
             (-3, wording.has(Cue::Referral) || wording.has(Cue::Warning)),
             (-3, index > 0 && claim.is_none() && (is_hint(text) || wording.has(Cue::Advice))),
+            (
+                -4,
+                claim.is_none()
+                    && !wording.complains()
+                    && (is_count(text) || is_bare_failure(text)),
+            ),
             (-3, is_heading(text) && index + 1 < message.len()),
             (-4, is_heading(text) && wording.words < 4),
             (-4, is_carried_on),

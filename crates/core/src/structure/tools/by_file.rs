@@ -21,8 +21,7 @@ fn starts_with_line_number(text: &str) -> bool {
 }
 
 fn line_number(line: &Line) -> Option<&str> {
-    pattern!(r"^(?:[CRWEF]: *)?(\d+)(?::[\d:-]* |, *\d+:| \| (?:ERROR|WARNING)|  )")
-        .group(&line.text)
+    pattern!(r"^(?:[CRWEF]: *)?(\d+)(?::[\d:-]* |, *\d+:| \||  )").group(&line.text)
 }
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
@@ -50,6 +49,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let above = at.above().take(5).find(|line| !is_furniture(line))?;
     let file = heading.group(&above.text)?;
     let rest = at.paragraph(|line| line.indent > above.indent || line_number(line).is_some());
+    // Source behind a gutter is a remark only if no mark singles out one line of it.
+    let is_marked = |line: &Line| line.starts_with_any(&["> ", "|"]);
+    if at.is_quoted_source() && at.below().take(6).any(|line| is_marked(&line)) {
+        return None;
+    }
     let problems = || std::iter::once(&**at).chain(&rest);
     let says = |line: &&Line, severity: &crate::pattern::Pattern| {
         line_number(line).is_some() && severity.is_match(&line.text)

@@ -15,6 +15,7 @@ pub(super) const TOOL: Tool = Tool {
         Start("x "),
         Start("[✖]"),
         Start("[-] "),
+        Start("==> X "),
         Start(">> Message: "),
         Start("[err]: "),
         Start("*** [err]: "),
@@ -69,7 +70,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     let mark_first = pattern!(concat!(
         // A cross, a word in brackets, or a bare word.
-        r"^(?:✗|✘|✖|✕|×|\[✖\]|\[-\]|(?:\*\*\* )?\[err\]:",
+        r"^(?:✗|✘|✖|✕|×|\[✖\]|\[-\]|==> X|(?:\*\*\* )?\[err\]:",
         r"|\[ *(?:FAIL(?:ED|URE)?|Fail| ERROR +) *\]",
         r"|FAIL(?:ED|URE)?[:!]?)",
         r" +(\S.*[A-Za-z].*)",
