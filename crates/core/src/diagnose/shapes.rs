@@ -138,7 +138,7 @@ pub(super) fn without_marks(text: &str) -> &str {
     let marks = pattern!(concat!(
         r"^(?:\s*(?:##\[[a-z]+\]",
         r"|::(?:error|warning)(?: .*?)?::",
-        r"|\[(?:ERROR|error|FATAL|INFO|info)\]",
+        r"|\[(?:ERROR|error|FATAL|INFO|info)\]:?",
         r"|(?:│|┃|║|>>?) |E {3}))+",
     ));
     let rest = text[marks.matched(text).map_or(0, str::len)..].trim();
@@ -153,6 +153,7 @@ mod tests {
     fn marks_are_taken_off_unless_they_are_all_there_is() {
         for (text, rest) in [
             ("##[error]  [ERROR] no pears", "no pears"),
+            ("[ERROR]: no pears", "no pears"),
             ("::error file=a.c,line=3::no pears in std::vector", "no pears in std::vector"),
             ("│ Error: no pears", "Error: no pears"),
             ("E       KeyError: 7", "KeyError: 7"),

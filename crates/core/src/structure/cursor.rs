@@ -92,7 +92,9 @@ fn split_tag(text: &str) -> Option<(Level, &str)> {
         "INFO" | "info" | "javac" | "junit" | "java" | "exec" => Level::Info,
         _ => return None,
     };
-    Some((level, &tag[end + 1..]))
+    let rest = &tag[end + 1..];
+    // Ansible and AWS Amplify put a colon after the tag.
+    Some((level, rest.strip_prefix(':').unwrap_or(rest)))
 }
 
 /// `::error file=a.c::text`, which runners other than GitHub's print as it came, act after an icon.

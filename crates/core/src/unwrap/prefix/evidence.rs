@@ -78,12 +78,14 @@ impl Sharers<'_> {
         if self.is_loud && !(is_closed && (has(Kind::Number) || has(Kind::Time))) {
             return None;
         }
-        // Recognisers read a tag such as `[INFO]` themselves.
+        // Recognisers read a tag such as `[INFO]` themselves. But a tool would not tag every line
+        // alike, other tools' complaints too.
         if self.words[0].kind == Kind::Level
             && self.words[0].dress == Dress::Brackets
             && (last.kind != Kind::Name || !is_closed)
         {
-            return None;
+            let is_foreign = || self.has_look(&[Look::Margin, Look::Complaint]);
+            return bar(3, 3).filter(|_| self.is_on_every_line() && is_foreign());
         }
         if last.kind == Kind::Time && !has(Kind::Level) {
             let bar = match self.words {
@@ -143,7 +145,14 @@ impl Sharers<'_> {
             _ => by_share(10, 5).filter(|_| self.share >= 10),
         };
         let in_long_run = in_long_run.and_then(|variety| bar(3, variety - u32::from(is_wide)));
-        usual.into_iter().chain(in_long_run).min_by_key(|bar| bar.variety)
+        // A tool that names itself neither indents what it says nor does so before an empty line.
+        let is_quoting = (self.is_on_every_line() || self.unbroken >= 2 * LONG_RUN && is_closed)
+            && self.has_look(&[Look::Indented])
+            && self.has_look(&[Look::Blank]);
+        [usual, in_long_run, bar(3, 3).filter(|_| is_quoting)]
+            .into_iter()
+            .flatten()
+            .min_by_key(|bar| bar.variety)
     }
 
     /// Numbers and marks also stand before the lines of a source excerpt or a list.
@@ -156,15 +165,11 @@ impl Sharers<'_> {
         if self.unbroken >= LONG_RUN && (has_number || (is_gutter && !self.is_indented)) {
             let is_time = self.words.iter().any(|word| word.kind == Kind::Seconds);
             // An excerpt has none of these.
-            let is_log = |rest: &str| {
-                matches!(
-                    look(rest),
-                    Some(Look::Command | Look::Place | Look::Margin | Look::Complaint)
-                )
-            };
+            let is_log =
+                || self.has_look(&[Look::Command, Look::Place, Look::Margin, Look::Complaint]);
             if self.share >= 90 || !has_number {
                 return Some(Bar { run: 5, variety: 2 });
-            } else if is_time || self.rests.iter().any(|rest| is_log(rest)) {
+            } else if is_time || is_log() {
                 return Some(Bar { run: 5, variety: 3 });
             }
         }
@@ -180,6 +185,14 @@ impl Sharers<'_> {
     /// Whether the prefix is plain words, as in `Caused by:`.
     fn is_phrase(&self) -> bool {
         self.words.iter().all(|word| word.kind == Kind::Name && !is_generated(word))
+    }
+
+    fn is_on_every_line(&self) -> bool {
+        self.share == 100 && self.unbroken >= LONG_RUN
+    }
+
+    fn has_look(&self, wanted: &[Look]) -> bool {
+        self.rests.iter().filter_map(|rest| look(rest)).any(|look| wanted.contains(&look))
     }
 
     fn most(&self, percent: usize, test: impl Fn(&str) -> bool) -> bool {

@@ -7,7 +7,7 @@ use crate::log::stamp;
 use crate::unwrap::survey::opening;
 
 /// The ways in which a line of a log starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Look {
     Blank,
     Indented,

@@ -126,6 +126,8 @@ pub(super) fn kind(text: &str, before: Option<Kind>) -> Option<Kind> {
         return (text.chars().count() <= 3).then_some(Kind::Mark);
     }
     match keyword(text.as_bytes()) {
+        // As in `Notice:`, which may be the first word of a longer prefix.
+        Some(Keyword::QuietLevel) if has(Makeup::UPPER) && has(Makeup::LOWER) => {}
         Some(Keyword::QuietLevel | Keyword::LoudLevel) => {
             return (!has(Makeup::LOWER)).then_some(Kind::Level);
         }
@@ -162,7 +164,7 @@ fn is_number(word: &[u8]) -> bool {
     is_made_of(|byte| matches!(byte, b' ' | b'.' | b',' | b':' | b'+' | b'-' | b'(' | b')'))
         || word.ends_with(b"s")
             && is_made_of(|byte| matches!(byte, b' ' | b'.' | b'+' | b'h' | b'm' | b's'))
-        || word.len() >= 12 && is_made_of(|byte| matches!(byte, b'a'..=b'f' | b'-'))
+        || word.len() >= 12 && is_made_of(|byte| matches!(byte, b'a'..=b'f' | b'-' | b'@'))
 }
 
 /// A file with a line in it: `src/a.c:12` or `A.cs(12,3)`.

@@ -50,6 +50,12 @@ const PREFIXES: &[(&str, &str, Option<i64>)] = &[
     ("[00:00:%] {subprocess.py:%} INFO - ", "", Some(10_000)),
     ("  % │ ", "", None),
     ("# 00:00:% ", "", Some(10_000)),
+    ("@4000000065e1a2b3a195a3% ", "", None),
+    (
+        "Notice: /Stage[main]/Shop/Exec[build]/returns: ",
+        "Notice › /Stage[main]/Shop/Exec[build]/returns",
+        None,
+    ),
 ];
 
 fn wrapped(prefix: &str, log: &str) -> String {
@@ -80,6 +86,21 @@ fn a_prefix_on_a_part_of_the_log_goes_too() {
         let input = format!("{start}{}{end}", wrapped(prefix, BUILD));
         assert_eq!(texts(&input), format!("{start}{BUILD}{end}"), "{prefix}");
     }
+}
+
+#[test]
+fn a_level_tag_goes_only_if_it_is_on_every_line_and_before_other_tools() {
+    for tag in ["[INFO]: ", "[info] "] {
+        assert_eq!(texts(&wrapped(tag, BUILD)), BUILD, "{tag}");
+    }
+    let own = "Scanning\n\n--- jar ---\n  building\n/tmp/a.jar\n\nBUILD SUCCESS\nTotal: 4 s\n";
+    check_untouched(&wrapped("[INFO] ", own));
+}
+
+#[test]
+fn a_name_on_every_line_goes_however_alike_the_lines_are() {
+    let alike = format!("Build started.\n\n{}", "     4>a.obj : error LNK2005: twice\n".repeat(8));
+    assert_eq!(texts(&wrapped("remote: ", &alike)), alike);
 }
 
 #[test]

@@ -197,8 +197,11 @@ fn bracketed(text: &str) -> Option<Word<'_>> {
     }
     let name = uncoloured(inner.trim_ascii());
     let is_apart = matches!(bytes.get(end), None | Some(b' ' | b'\t' | b'[' | b'<' | 0x1b));
-    let is_source = !name.contains(' ') && is_place(&name);
-    let kind = if is_source { Some(Kind::Source) } else { kind(name.trim_ascii(), None) };
+    let kind = match keyword(name.as_bytes()) {
+        Some(Keyword::QuietLevel) => Some(Kind::Level),
+        _ if !name.contains(' ') && is_place(&name) => Some(Kind::Source),
+        _ => kind(name.trim_ascii(), None),
+    };
     let kind = match kind.filter(|&kind| is_apart || kind == Kind::Stream)? {
         // Runners of a few commands number them.
         Kind::Number if inner.len() == 1 => Kind::Name,
