@@ -26,6 +26,7 @@ mod signature;
 pub mod stages;
 mod structure;
 mod texts;
+mod threads;
 pub mod triage;
 mod unwrap;
 pub mod view;

@@ -2,6 +2,7 @@
 
 mod edit;
 mod escape;
+mod index;
 pub(crate) mod rows;
 mod sgr;
 mod source;
@@ -11,13 +12,15 @@ mod terminal;
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 use rustc_hash::FxHashMap;
 use whyfail_protocol::{LineId, LineSpan, Style};
 
 pub(crate) use escape::after_colour;
 use source::Source;
 use store::Store;
+
+use crate::threads;
 
 /// How many lines a colour that is never reset is carried over.
 const COLOUR_REACH: u32 = 40;
@@ -37,11 +40,6 @@ pub(crate) struct LoneLine {
     pub lane: Option<String>,
     /// How many lines were left out just before this one.
     pub gap_before: u32,
-}
-
-#[inline(never)] // See `Log::slices`.
-fn count_line_ends(text: &[u8]) -> usize {
-    memchr_iter(b'\n', text).count()
 }
 
 /// A line's entry in the index.
@@ -103,39 +101,17 @@ impl Log {
     /// where it has no entry, they are counted from 1.
     pub(crate) fn from_chunks(name: String, chunks: Vec<String>, numbers: &[u32]) -> Self {
         let mut log = Self::empty(name);
-        let ends = chunks.iter().map(|chunk| count_line_ends(chunk.as_bytes()));
-        log.lines.reserve_exact(ends.sum::<usize>() + 1);
+        let mut addresses = Vec::new();
         for chunk in chunks {
             let len = chunk.len();
             let Some(address) = log.store.adopt(chunk) else { break };
             log.source.add(address, len);
-            log.index_chunk(address, numbers);
+            log.bytes += len as u64;
+            addresses.push(address);
         }
+        log.lines = index::lines(&log.store, &addresses, numbers);
         log.source.number_as(numbers);
         log
-    }
-
-    #[inline(never)] // See `slices`.
-    fn index_chunk(&mut self, address: u32, numbers: &[u32]) {
-        let chunk = self.store.locate(address).0.as_bytes();
-        self.bytes += chunk.len() as u64;
-        let open_end = chunk.last().is_some_and(|&last| last != b'\n').then_some(chunk.len());
-        let mut start = 0;
-        for end in memchr_iter(b'\n', chunk).chain(open_end) {
-            let mut text = &chunk[start..end];
-            while let [rest @ .., b'\r'] = text {
-                text = rest;
-            }
-            let index = self.lines.len();
-            self.lines.push(Line {
-                start: address + start as u32,
-                len: text.len() as u32,
-                number: numbers.get(index).map_or(index as u32 + 1, |&number| number),
-                flags: if terminal::has_controls(text) { Line::CONTROLS } else { 0 },
-                ..Line::default()
-            });
-            start = end + 1;
-        }
     }
 
     /// A log of lines that are unwrapped already, as a link holds them.
@@ -176,6 +152,17 @@ impl Log {
         const LINES: u32 = 2_048;
         let starts = span.iter().step_by(LINES as usize);
         starts.map(move |start| LineSpan::new(start, start.plus(LINES).min(span.end)))
+    }
+
+    /// Those of `slices` that pass `test`.
+    pub(crate) fn slices_where(
+        &self,
+        slices: impl IntoIterator<Item = LineSpan>,
+        test: impl Fn(LineSpan) -> bool + Sync,
+    ) -> Vec<LineSpan> {
+        let mut slices: Vec<_> = slices.into_iter().map(Some).collect();
+        threads::each(self.bytes, slices.iter_mut(), |slot| *slot = slot.filter(|&it| test(it)));
+        slices.into_iter().flatten().collect()
     }
 
     /// The size of the decoded text.

@@ -37,7 +37,7 @@ pub(crate) fn split(line: &str) -> Option<Vec<String>> {
 }
 
 /// A test that is quick enough for every coloured line.
-fn may_move(line: &str) -> bool {
+pub(crate) fn may_move(line: &str) -> bool {
     memchr::memchr_iter(0x1b, line.as_bytes()).any(|at| {
         let letter = line.as_bytes()[at..].iter().take(12).find(|byte| byte.is_ascii_alphabetic());
         matches!(letter, Some(b'A' | b'B' | b'E' | b'F' | b'H' | b'f'))

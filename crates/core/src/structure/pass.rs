@@ -9,10 +9,10 @@ use super::facts::Facts;
 use super::repeats::Repeats;
 use super::scan::{Scanned, Scanner, ToolId};
 use super::{Known, Outline};
-use crate::catalogue::{Catalogue, RuleId};
+use crate::catalogue::{Catalogue, Matcher, RuleId};
 use crate::log::Log;
+use crate::threads;
 
-const WORTH_A_THREAD: u64 = 1 << 20;
 /// How many slices the scan may be ahead of the recognisers.
 const LEAD: usize = 64;
 
@@ -22,10 +22,9 @@ pub(crate) fn outline(log: &Log, catalogue: &Catalogue) -> Outline {
 
 pub(crate) fn outline_knowing(log: &Log, catalogue: &Catalogue, known: Known) -> Outline {
     let (scanner, mut repeats) = (Scanner::new(log, catalogue, known), Repeats::default());
-    let mut parser = Parser::new(log);
+    let mut parser = Parser::new(log, catalogue);
     let mut scans = Log::slices(log.all()).map(|slice| scanner.scan(slice, &mut repeats));
-    let has_threads = !cfg!(target_family = "wasm") && log.bytes() >= WORTH_A_THREAD;
-    if !has_threads || scan_ahead(&mut scans, &mut parser).is_err() {
+    if !threads::is_worth_one(log.bytes()) || scan_ahead(&mut scans, &mut parser).is_err() {
         scans.for_each(|scanned| parser.read(scanned));
     }
     let mut outline = parser.facts.finish();
@@ -49,10 +48,11 @@ fn scan_ahead(
     })
 }
 
-/// Calls the recognisers on the lines that triggered them.
+/// Tries the rules, and calls the recognisers, on the lines that triggered them.
 struct Parser<'a> {
     log: &'a Log,
     facts: Facts<'a>,
+    matcher: Matcher<'a>,
     matches: Vec<(LineId, RuleId)>,
     recognised: Vec<LineSpan>,
     allowance: Allowance,
@@ -61,11 +61,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(log: &'a Log) -> Self {
+    fn new(log: &'a Log, catalogue: &'a Catalogue) -> Self {
         let unclaimed = vec![LineId::default(); log.lane_names().len().max(1)];
         Self {
             log,
             facts: Facts::new(log),
+            matcher: Matcher::new(catalogue, log),
             matches: Vec::new(),
             recognised: Vec::new(),
             allowance: Allowance::new(),
@@ -75,7 +76,12 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn read(&mut self, scanned: Scanned) {
-        self.matches.extend(scanned.matches);
+        let mut buffer = String::new();
+        for rules in scanned.rules.chunk_by(|a, b| a.0 == b.0) {
+            let text = self.log.text(rules[0].0, &mut buffer);
+            let first = rules.iter().find(|&&(line, rule)| self.matcher.matches(rule, text, line));
+            self.matches.extend(first);
+        }
         for hits in scanned.hits.chunk_by(|a, b| a.0 == b.0) {
             let line = hits[0].0;
             let unclaimed = &mut self.unclaimed[usize::from(self.log.lane(line).0)];

@@ -11,7 +11,7 @@ use super::repeats::Repeats;
 use super::starts::Starts;
 use super::tools::{GENERAL_TOOLS, TOOLS};
 use super::{Known, ShapeTest, Tool, Trigger};
-use crate::catalogue::{Catalogue, Matcher, RuleId, Sifting};
+use crate::catalogue::{Catalogue, RuleId, Sifting};
 use crate::log::Log;
 use crate::services::SERVICES;
 
@@ -38,7 +38,8 @@ impl ToolId {
 pub(super) struct Scanned {
     /// Each line with each recogniser that it triggered, sorted.
     pub hits: Vec<(LineId, ToolId)>,
-    pub matches: Vec<(LineId, RuleId)>,
+    /// Likewise, each rule that may match it.
+    pub rules: Vec<(LineId, RuleId)>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +50,6 @@ enum Owner {
 
 pub(super) struct Scanner<'a> {
     log: &'a Log,
-    catalogue: &'a Catalogue,
     needles: Needles<'a, Owner>,
     /// Finds the rules that have no literal.
     sifting: Mutex<Sifting<'a>>,
@@ -87,15 +87,7 @@ impl<'a> Scanner<'a> {
             literals.extend(own.iter().map(|literal| (&literal[..], Owner::Rule(rule))));
         }
         let needles = Needles::new(literals, &sample(log));
-        Self {
-            log,
-            catalogue,
-            needles,
-            sifting: Mutex::new(catalogue.sifting()),
-            starts,
-            shapes,
-            erased,
-        }
+        Self { log, needles, sifting: Mutex::new(catalogue.sifting()), starts, shapes, erased }
     }
 
     /// Also shows each line to `repeats`, so that none is fetched and cleaned twice.
@@ -103,7 +95,6 @@ impl<'a> Scanner<'a> {
     pub(super) fn scan(&self, span: LineSpan, repeats: &mut Repeats) -> Scanned {
         let mut scanned = Scanned::default();
         let (mut buffer, mut tools, mut rules) = (String::new(), Vec::new(), Vec::new());
-        let mut matcher = Matcher::new(self.catalogue, self.log);
         let mut sifting = self.sifting.lock().unwrap_or_else(PoisonError::into_inner);
         for line in span.iter() {
             let text = self.log.text(line, &mut buffer);
@@ -128,8 +119,7 @@ impl<'a> Scanner<'a> {
             sifting.sift(text, &mut rules);
             if !rules.is_empty() {
                 rules.sort_unstable();
-                let matches = |rule: &RuleId| matcher.matches(*rule, text, line);
-                scanned.matches.extend(rules.drain(..).find(matches).map(|rule| (line, rule)));
+                scanned.rules.extend(rules.drain(..).map(|rule| (line, rule)));
             }
         }
         scanned

@@ -18,9 +18,15 @@ pub(super) fn strip_notes(log: &mut Log, slice: LineSpan) {
 
 /// Gives each row that a line writes on a line of its own, so that none draws over another.
 pub(super) fn split_rows(log: &mut Log) {
-    if Log::slices(log.all()).filter(|&slice| split_rows_in(log, slice)).count() > 0 {
+    let moving = log.slices_where(Log::slices(log.all()), |slice| may_move_in(log, slice));
+    if moving.into_iter().filter(|&slice| split_rows_in(log, slice)).count() > 0 {
         log.settle();
     }
+}
+
+#[inline(never)]
+fn may_move_in(log: &Log, slice: LineSpan) -> bool {
+    slice.iter().any(|id| log.has_controls(id) && rows::may_move(log.unrendered(id)))
 }
 
 #[inline(never)]

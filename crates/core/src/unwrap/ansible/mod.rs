@@ -23,13 +23,18 @@ const PASSED: [&str; 2] = ["ok: [", "changed: ["];
 
 pub(super) fn unescape(log: &mut Log) -> bool {
     let (mut next, mut changed) = (LineId(0), false);
-    for slice in Log::slices(log.all()) {
+    for slice in log.slices_where(Log::slices(log.all()), |slice| may_hold_result(log, slice)) {
         changed |= unescape_slice(log, slice, &mut next);
     }
     if changed {
         log.settle();
     }
     changed
+}
+
+#[inline(never)]
+fn may_hold_result(log: &Log, slice: LineSpan) -> bool {
+    slice.iter().any(|id| may_be_result(log.unrendered(id)))
 }
 
 /// `next` is the first line that no result has taken, and may lie in a later slice.

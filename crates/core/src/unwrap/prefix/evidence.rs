@@ -145,8 +145,9 @@ impl Sharers<'_> {
             _ => by_share(10, 5).filter(|_| self.share >= 10),
         };
         let in_long_run = in_long_run.and_then(|variety| bar(3, variety - u32::from(is_wide)));
-        // A tool that names itself neither indents what it says nor does so before an empty line.
-        let is_quoting = (self.is_on_every_line() || self.unbroken >= 2 * LONG_RUN && is_closed)
+        // A tool seldom puts its own name before an indented line and before an empty one.
+        let is_passage = self.unbroken >= 2 * LONG_RUN && is_closed && !is_label;
+        let is_quoting = (self.is_on_every_line() || is_passage)
             && self.has_look(&[Look::Indented])
             && self.has_look(&[Look::Blank]);
         [usual, in_long_run, bar(3, 3).filter(|_| is_quoting)]

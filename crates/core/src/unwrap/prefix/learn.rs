@@ -13,6 +13,7 @@ use super::evidence::Sharers;
 use super::meaning::Kind;
 use super::words::{Dress, MOST_WORDS, Word, after_margin, gap, word_after, words};
 use crate::log::Log;
+use crate::threads;
 use crate::unwrap::survey::{content, studied};
 
 const FEWEST_LINES: usize = 3;
@@ -50,9 +51,12 @@ struct Member {
 pub(super) fn wrappers(log: &Log) -> Vec<Wrapper<'_>> {
     let lines: Vec<_> = studied(log).map(|id| Member { id, last: None, is_loud: false }).collect();
     let stamped = lines.iter().filter(|line| log.is_stamped(line.id)).count();
-    let mut study = Study { log, lines: lines.len(), stamped, found: Vec::new() };
-    study.divide(&mut Vec::new(), &lines, 0);
-    study.found
+    let study = Study { log, lines: lines.len(), stamped };
+    let mut groups: Vec<_> = study.divide(&[], &lines, 0).map(|it| (it, Vec::new())).collect();
+    threads::each(log.bytes(), groups.iter_mut(), |(group, found)| {
+        study.search(&mut Vec::new(), group, found);
+    });
+    groups.into_iter().flat_map(|(_, found)| found).collect()
 }
 
 /// Whether the last words are plain ones. The message has begun, and no prefix ends further on.
@@ -64,13 +68,39 @@ struct Study<'a> {
     log: &'a Log,
     lines: usize,
     stamped: usize,
-    found: Vec<Wrapper<'a>>,
+}
+
+/// Lines that go on with the same word.
+struct Group<'a> {
+    word: Word<'a>,
+    lines: Vec<Member>,
+    /// How many lines start with a name that is set apart as their first word is.
+    alike: usize,
 }
 
 impl<'a> Study<'a> {
-    /// Groups `lines`, which all start with `words`, by their next word. `alike` is how many lines
-    /// start with a name that is set apart as the first of `words` is.
-    fn divide(&mut self, words: &mut Vec<Word<'a>>, lines: &[Member], alike: usize) {
+    /// Adds the wrappers of `group`, whose lines have `words` before its own word, to `found`.
+    fn search(&self, words: &mut Vec<Word<'a>>, group: &Group<'a>, found: &mut Vec<Wrapper<'a>>) {
+        words.push(group.word.clone());
+        match self.judge(words, &group.lines, group.alike) {
+            Some(wrapper) => found.push(wrapper),
+            None if words.len() < MOST_WORDS && !is_sentence(words) => {
+                for inner in self.divide(words, &group.lines, group.alike) {
+                    self.search(words, &inner, found);
+                }
+            }
+            None => {}
+        }
+        words.pop();
+    }
+
+    /// Groups `lines`, which all start with `words`, by their next word.
+    fn divide(
+        &self,
+        words: &[Word],
+        lines: &[Member],
+        alike: usize,
+    ) -> impl Iterator<Item = Group<'a>> + use<'a> {
         let mut groups: FxHashMap<u64, (Word, Vec<Member>)> = FxHashMap::default();
         let mut forms: FxHashMap<u64, usize> = FxHashMap::default();
         for line in lines {
@@ -82,22 +112,16 @@ impl<'a> Study<'a> {
             }
             groups.entry(word.key()).or_insert_with(|| (word, Vec::new())).1.push(member);
         }
-        for (word, group) in groups.into_values().filter(|(_, group)| group.len() >= FEWEST_LINES) {
+        let count = lines.len();
+        let large = groups.into_values().filter(|(_, lines)| lines.len() >= FEWEST_LINES);
+        large.map(move |(word, lines)| {
             let alike = match forms.get(&word.form()) {
-                Some(&count) => count,
-                None if word.dress == Dress::Brackets && group.len() * 2 > lines.len() => alike,
+                Some(&of_form) => of_form,
+                None if word.dress == Dress::Brackets && lines.len() * 2 > count => alike,
                 None => 0,
             };
-            words.push(word);
-            match self.judge(words, &group, alike) {
-                Some(wrapper) => self.found.push(wrapper),
-                None if words.len() < MOST_WORDS && !is_sentence(words) => {
-                    self.divide(words, &group, alike);
-                }
-                None => {}
-            }
-            words.pop();
-        }
+            Group { word, lines, alike }
+        })
     }
 
     fn judge(&self, words: &[Word<'a>], group: &[Member], alike: usize) -> Option<Wrapper<'a>> {

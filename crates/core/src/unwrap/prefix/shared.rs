@@ -24,7 +24,8 @@ pub(crate) fn strip(log: &mut Log, slices: &mut Vec<LineSpan>) {
         return slices.clear();
     }
     wrappers.find_lanes(log);
-    slices.retain(|&slice| wrappers.may_wrap(log, slice) && wrappers.strip_slice(log, slice));
+    *slices = log.slices_where(slices.drain(..), |slice| wrappers.may_wrap(log, slice));
+    slices.retain(|&slice| wrappers.strip_slice(log, slice));
 }
 
 /// The keys of a prefix, as far as it has been read.
@@ -106,6 +107,7 @@ impl Wrappers {
     }
 
     /// To read a line's words is slow, so the middle of a long log is first probed for a run.
+    #[inline(never)]
     fn may_wrap(&self, log: &Log, slice: LineSpan) -> bool {
         const STEP: usize = 15;
         let mut prefix = Vec::new();

@@ -100,7 +100,7 @@ fn a_level_tag_goes_only_if_it_is_on_every_line_and_before_other_tools() {
 #[test]
 fn a_name_on_every_line_goes_however_alike_the_lines_are() {
     let alike = format!("Build started.\n\n{}", "     4>a.obj : error LNK2005: twice\n".repeat(8));
-    assert_eq!(texts(&wrapped("remote: ", &alike)), alike);
+    assert_eq!(texts(&wrapped("remote: ", &alike)), texts(&alike));
 }
 
 #[test]
