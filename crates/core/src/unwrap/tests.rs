@@ -219,6 +219,23 @@ fn lines_that_a_tool_prints_alike_are_not_rejoined() {
 }
 
 #[test]
+fn a_rule_of_stars_is_not_joined_to_a_command() {
+    let rule = "*".repeat(70);
+    check_untouched(&format!("$ python -m doctest notes.txt\n{rule}\nFailed example:\n"));
+}
+
+#[test]
+fn a_tag_or_a_place_is_rejoined_to_its_message() {
+    let path = format!("/srv/{}Cart.java", "deep/".repeat(14));
+    let mail = format!(
+        "Subject: it broke\nFrom: ci@example.org\n\n\
+         [INFO] Compiling the twelve sources of the shop into the folder of classes\n\
+         [ERROR]\n{path}:[3,13]\ncannot access shop.Till\n[INFO] 1 error\n"
+    );
+    assert!(lines(&mail).contains(&format!("5: [ERROR] {path}:[3,13] cannot access shop.Till\n")));
+}
+
+#[test]
 fn no_break_spaces_do_not_make_a_line_look_wrapped() {
     for log in [
         include_str!("../../tests/logs/tracebacks/lua.log"),

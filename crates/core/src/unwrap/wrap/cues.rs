@@ -2,14 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{first_word, last_word};
+use super::{WIDTHS, first_word, last_word};
 use crate::log::stamp;
 use crate::unwrap::survey::opening;
-use crate::unwrap::wording::is_among;
+use crate::unwrap::wording::{is_among, mentions_failure};
 
 /// Words that leave a sentence open.
 const OPEN_WORDS: &str = "a an the of to in on at by for from with and or not no is are was be \
     has have than that as but into cannot could does";
+const LEVEL_TAGS: [&str; 3] = ["[ERROR]", "[WARNING]", "[INFO]"];
 /// How lines often start, and how the rest of a line seldom does.
 const OPENINGS: [&str; 12] =
     ["::", "+ ", "++ ", "$ ", "-- ", "===", "---", "***", "___", "* ", "# ", "> "];
@@ -105,19 +106,16 @@ fn beginning(next: &str) -> [Cue; 13] {
     let is_flag =
         flag.is_some_and(|flag| flag.trim_start_matches('-').starts_with(char::is_alphabetic));
     let is_tag = matches!(next.as_bytes(), [b'[' | b'#', b' ' | b'0'..=b'9' | b'A'..=b'Z', ..]);
-    let is_source_place = start.strip_suffix(':').is_some_and(|place| {
-        place.contains('.') && place.ends_with(|c: char| c.is_ascii_digit() || c == ')')
-    });
     [
         (next.starts_with("  "), 0, -6),
-        (next.starts_with('\t'), -6, -6),
+        (next.starts_with('\t'), -20, -6),
         (next.starts_with(char::is_lowercase), 1, 1),
         (is_capitalised, -1, -3),
         (is_capitalised && has_more && start.chars().all(char::is_alphabetic), -1, -2),
         (is_flag, 5, 1),
         (next.starts_with(['(', '\'', '"', '`', '<', '‘']), 2, -3),
         (next.starts_with(['.', ',', ':', ';', ')', ']', '_', '=']), 0, 5),
-        (is_source_place && has_more, -6, 0),
+        (is_source_place(start) && has_more, -6, 0),
         (is_tag, -2, -3),
         (OPENINGS.iter().any(|opening| next.starts_with(opening)), -4, -3),
         (next.starts_with('\x1b'), -4, -4),
@@ -126,17 +124,30 @@ fn beginning(next: &str) -> [Cue; 13] {
 }
 
 /// What the two say together.
-fn pairing(whole: &str, line: &str, next: &str) -> [Cue; 13] {
+fn pairing(whole: &str, line: &str, next: &str) -> [Cue; 17] {
     let (end, start) = (last_word(line.trim_end()), first_word(next.trim_start()));
     let recent = &whole.as_bytes()[whole.len().saturating_sub(300)..];
     let coming = opening(next).as_bytes();
     let is_odd = |text: &[u8], quote| text.iter().filter(|&&byte| byte == quote).count() % 2 == 1;
     let closes_quote = next.find('’').is_some_and(|close| !next[..close].contains('‘'));
     let is_progress_verb = next.starts_with(char::is_uppercase) && start.ends_with("ing");
+    let is_labelled = |word: &str| is_source_place(word) || LEVEL_TAGS.contains(&word);
+    // All that the line has so far is a place or a tag, and perhaps the word `error`.
+    let is_label = |word: &str| is_labelled(word) || is_among(word, ": error error: warning fatal");
+    let mut words = whole.split_ascii_whitespace();
+    let lacks_message = words.next().is_some_and(is_labelled) && words.all(is_label);
+    let is_open_complaint = mentions_failure(line)
+        && !mentions_failure(start)
+        && !end.ends_with(['.', '!', ')', ']', ':']);
+    let is_heading = end.ends_with(']') || end == "RECAP";
     let lacks_bars = !line.ends_with('|') || next.len() <= "| |".len();
     [
         (end.ends_with(':') && is_among(start, "error: warning: note: fatal"), 4, 1),
         (start.ends_with(':') && !end.ends_with(':'), -4, -3),
+        (lacks_message && !is_source_place(start), 8, 0),
+        (lacks_message && LEVEL_TAGS.contains(&end), 4, 0),
+        (is_open_complaint, 2, 0),
+        (is_source_place(start) && line.len() > 30 && !is_among(end, OPEN_WORDS), -4, 0),
         (is_progress_verb && !end.ends_with(':'), -5, -5),
         (!recent.contains(&0x1b) && is_unbalanced(recent.iter().rev(), b")]", b"(["), 4, 2),
         (is_unbalanced(coming.iter(), b"([", b")]"), 2, 3),
@@ -146,7 +157,7 @@ fn pairing(whole: &str, line: &str, next: &str) -> [Cue; 13] {
         (lead(next) == lead(whole), -2, -3),
         (is_stamped(whole) && !is_stamped(next) && !next.starts_with('['), 5, 5),
         // An Ansible heading, a table's row and a JSON object are known by their ends.
-        (next.trim_end().bytes().all(|byte| byte == b'*') && !end.ends_with('*'), 16, 8),
+        (is_heading && next.trim_end().bytes().all(|byte| byte == b'*'), 16, 8),
         (whole.starts_with("| ") && lacks_bars, 12, 12),
         (opening(whole).contains("{\"") && !end.ends_with(['}', ']']), 12, 12),
     ]
@@ -159,9 +170,12 @@ pub(super) fn is_certainly_new(whole: &str, next: &str) -> bool {
     ["[… ", "##[", "```", "section_start:", "section_end:", "travis_fold:", "travis_time:"]
         .iter()
         .any(|start| next.starts_with(start))
+        || LEVEL_TAGS.contains(&first_word(next)) && whole.starts_with('[')
         || whole.ends_with(" left out …]")
         || (is_stamped(whole) && is_stamped(next))
         || are_rows_of_a_table(whole, next)
+        || mark_of_rule(whole).is_some_and(|mark| !next.starts_with(mark))
+        || mark_of_rule(next).is_some_and(|mark| !whole.ends_with([mark, ' ']))
         || rule.is_some_and(|rule| {
             !next.starts_with(&rule[..1])
                 && next.trim_start().contains(' ')
@@ -169,18 +183,29 @@ pub(super) fn is_certainly_new(whole: &str, next: &str) -> bool {
         })
 }
 
-/// Whether two lines are as wide, and end in the same columns but for their numbers; or the second
-/// is a rule as wide as the first.
+/// What a line is drawn with, if it is a rule across the page, perhaps with corners.
+fn mark_of_rule(line: &str) -> Option<char> {
+    let [_, mark @ (b'=' | b'-' | b'~' | b'.'), rest @ .., _] = line.as_bytes() else {
+        return None;
+    };
+    (WIDTHS.contains(&line.len()) && rest.iter().all(|byte| byte == mark)).then_some((*mark).into())
+}
+
+/// Whether two lines are as wide, and end alike but for their numbers.
 fn are_rows_of_a_table(above: &str, below: &str) -> bool {
     const COLUMNS: usize = 14;
-    let has_figures = || above.contains("  ") || above.contains('%');
-    let (above, below) = (above.as_bytes(), below.as_bytes());
-    let is_figure = |byte: &u8| byte.is_ascii_digit() || *byte == b' ';
-    let mut ends = above.iter().rev().zip(below.iter().rev()).take(COLUMNS);
-    let is_rule = |mark| below.iter().all(|&byte| byte == mark) && above.last() != Some(&mark);
+    let is_figure = |byte: u8| byte.is_ascii_digit() || byte == b' ';
+    let mut ends = above.bytes().rev().zip(below.bytes().rev()).take(COLUMNS);
     above.len() == below.len()
-        && (ends.all(|(a, b)| a == b || is_figure(a) && is_figure(b)) && has_figures()
-            || [b'=', b'-'].into_iter().any(is_rule))
+        && ends.all(|(a, b)| a == b || is_figure(a) && is_figure(b))
+        && (above.contains("  ") || above.contains('%'))
+}
+
+/// Whether `word` is like `src/a.c:12:` or `A.cs(12,3):`.
+fn is_source_place(word: &str) -> bool {
+    word.strip_suffix(':').is_some_and(|place| {
+        place.contains('.') && place.ends_with(|c: char| c.is_ascii_digit() || c == ')')
+    })
 }
 
 fn is_stamped(text: &str) -> bool {
