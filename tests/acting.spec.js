@@ -128,6 +128,21 @@ test.describe("on a phone", () => {
     expect(issue.y + issue.height).toBeLessThanOrEqual(row.y);
   });
 
+  test("a cause's details give way to its explanation", async ({ app, page }) => {
+    const library = `out/host/bin/${"solib_local_for_the_tests/".repeat(4)}libshop.so`;
+    const references = ["Init", "MemAlloc", "MemFree", "Launch"].map(
+      (it) => `${library}: undefined reference to \`cu${it}'`,
+    );
+    const warning = `/usr/bin/ld: warning: libcuda.so.1, needed by ${library}, not found (try using -rpath or -rpath-link)`;
+    await app.paste(["+ make", warning, ...references, "collect2: error: ld returned 1 exit status"].join("\n"));
+    await expect(page.getByTestId("known-issue")).toBeInViewport({ ratio: 0.99 });
+    const details = page.locator(".cause-context").last();
+    await expect(details).toBeHidden();
+    await page.setViewportSize({ width: 1200, height: 844 });
+    await expect(details).toContainText("cuInit");
+    await expect(details).toBeVisible();
+  });
+
   test("the failures open from the card", async ({ app, page }) => {
     await app.paste(PYTEST);
     const failures = page.getByTestId("failures");

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use futures::StreamExt;
-use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use whyfail_channel::{Parcel, Worker};
 use whyfail_protocol::messages::{Frame, Log, Open, Reply, Request, Show};
@@ -99,10 +98,7 @@ impl Opening {
         let Source { is_link, has_baseline, .. } = *source;
         let request = Request::Open(Open { is_link, has_baseline, rules: rules.files() }, show);
         let opened = self.ask(worker, Parcel(request, source.inputs.clone().into())).await;
-        if opened.as_ref().is_ok_and(|it| it.log.summary.bytes > LARGEST_LOG_WITH_SPARE) {
-            // Decoding the verdict and drawing it are a task each, so that neither is long.
-            TimeoutFuture::new(0).await;
-        } else {
+        if !opened.as_ref().is_ok_and(|it| it.log.summary.bytes > LARGEST_LOG_WITH_SPARE) {
             let start_spare = move || self.spare.worker.set_value(Some(start_worker()));
             self.spare.timer.debounce(SPARE_DELAY_MS, start_spare);
         }

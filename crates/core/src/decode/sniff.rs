@@ -81,8 +81,7 @@ fn has_zero_in_each_pair(head: &[u8]) -> bool {
 /// In random bytes, one in eleven is a control that no terminal uses. Logs have NULs and stray
 /// bytes too, so those count only if there is little else.
 fn is_binary(head: &[u8]) -> bool {
-    let count = |test: fn(&u8) -> bool| head.iter().filter(|byte| test(byte)).count();
-    let not_filler = count(|&byte| byte != 0 && byte != 0xff);
-    let odd = count(|byte| matches!(byte, 1..=6 | 0x10..=0x1a | 0x1c..=0x1f));
+    let not_filler = head.iter().filter(|&&byte| byte != 0 && byte != 0xff).count();
+    let odd = head.iter().filter(|byte| matches!(byte, 1..=6 | 0x10..=0x1a | 0x1c..=0x1f)).count();
     (odd > 2 && odd * 25 > not_filler) || not_filler * 50 < head.len()
 }

@@ -32,7 +32,9 @@ impl<'a> Headers<'a> {
     }
 
     pub(super) fn are_of_mail(self) -> bool {
-        let count = |names: &[&str]| names.iter().filter(|name| self.field(name).is_some()).count();
+        let fields: Vec<_> = super::lines(self.0).filter_map(field_name).collect();
+        let has = |name: &str| fields.iter().any(|it| it.eq_ignore_ascii_case(name.as_bytes()));
+        let count = |names: &[&str]| names.iter().filter(|name| has(name)).count();
         let of_mail = count(&MAIL_FIELDS);
         of_mail > 0 && of_mail + count(&SHARED_FIELDS) > 1
     }
