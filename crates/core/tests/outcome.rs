@@ -52,6 +52,20 @@ fn a_tools_closing_success_passes_a_run_that_has_no_service() {
 }
 
 #[test]
+fn maven_passes_whatever_the_programs_inside_it_printed() {
+    for inner in ["[INFO] Scanning for projects...", "[ERROR] as expected", "ERROR in ./a.js"] {
+        let log = format!(
+            "Scanning for projects...\n\n--- invoker:3.6.0:run (default) @ shop ---\n\
+             Building: a/pom.xml\n{inner}\n  a/pom.xml ... done\n{rule}\nBUILD SUCCESS\n{rule}\n\
+             Total time:  4.2 s\n",
+            rule = "-".repeat(72)
+        );
+        let tagged: String = log.lines().map(|line| format!("[INFO] {line}\n")).collect();
+        assert_blameless(&tagged, Outcome::Passed);
+    }
+}
+
+#[test]
 fn a_fault_after_a_tools_success_fails_the_run() {
     for success in SUCCESSES {
         for fault in [

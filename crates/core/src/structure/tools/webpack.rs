@@ -22,7 +22,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if place.is_none() && location_in(subject).is_none() {
         return None;
     }
-    let mut body = at.paragraph(|line| !line.starts_with_any(&["ERROR in ", "WARNING in "]));
+    // A rule is drawn by the tool that ran it.
+    let mut body =
+        at.paragraph(|line| !line.starts_with_any(&["ERROR in ", "WARNING in ", "-----"]));
     // No blank line follows the last message, and after a warning other programs carry on.
     if text.starts_with("WARNING") {
         let is_own = |line: &&Line| line.indent > at.indent || line.text.starts_with("Module ");
