@@ -101,7 +101,7 @@ test("the overview strip leads to findings, hits and bookmarks", async ({ app, p
     ["Bookmark", 300],
     ["Match", 2005],
   ]) {
-    await mark(name).click();
+    await mark(name).first().click();
     await expect(app.row(line)).toBeInViewport();
   }
 });
