@@ -58,9 +58,10 @@ fn unpacked_without_quotes(line: &str) -> Option<String> {
         return None;
     }
     // The escape may be a part of the secret, whose rest would then not be masked.
-    let secret =
+    let named =
         pattern!(r"(?i)(?:pass(?:wo?r?d|phrase)|pwd|secret|token|key)(?:_\w+)?(?:=|: ?)\S*\\");
-    if secret.is_match(line) {
+    let in_address = pattern!(r"://[^\s/@]*\\[^\s/@]*@");
+    if named.is_match(line) || in_address.is_match(line) {
         return None;
     }
     let as_json = serde_json::from_str(&format!("\"{line}\""));

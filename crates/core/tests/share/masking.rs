@@ -41,9 +41,12 @@ pub fn assert_hidden(secret: &str, shared: &str) {
 
 #[test]
 fn a_secret_with_a_backslash_is_masked_whole_in_a_line_that_looks_escaped() {
-    for (name, escape) in [("DB_PASSWORD", r"\n"), ("API_TOKEN", r"\t")] {
+    for (place, escape) in
+        [("DB_PASSWORD={}", r"\n"), ("API_TOKEN={}", r"\t"), ("psql pg://press:{}@db/shop", r"\n")]
+    {
         let secret = [noise(3, 8), noise(4, 12)].join(escape);
-        let log = format!(r"+ ./ship\n  {name}={secret}\n[db] ready\nERROR: connection refused\n");
+        let line = place.replace("{}", &secret);
+        let log = format!(r"+ ./ship\n  {line}\n[db] ready\nERROR: connection refused\n");
         assert_hidden(&secret, &shared(&analysed(log), &ShareOptions::default()));
     }
 }
