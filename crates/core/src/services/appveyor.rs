@@ -24,7 +24,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if text == "Build started" {
         let checks_out = ["git clone -q ", "Fetching repository commit "];
         at.below().take(5).find(|line| line.starts_with_any(&checks_out))?;
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
         return Some(at.id);
     }
     if matches!(text, "Running Install scripts" | "Discovering tests...OK") {

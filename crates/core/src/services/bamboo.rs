@@ -35,7 +35,7 @@ fn prefix(text: &str) -> Option<Prefix<'static>> {
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
     if pattern!(r"^Build .+ started building on agent ").is_match(text) {
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
         return Some(at.id);
     }
     if let Some(title) = pattern!(r"^Starting task '(.*)' of type '[\w.-]+:").group(text) {

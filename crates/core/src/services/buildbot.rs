@@ -59,7 +59,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if let Some(result) = text.strip_prefix("results: ") {
         at.above().next().filter(|line| line.text.starts_with("starttime: "))?;
         let has_passed = result == "success (0)";
-        facts.run_starts(&SERVICE).announced =
+        facts.run_starts(&SERVICE)?.announced =
             if has_passed { Outcome::Passed } else { Outcome::Failed };
         return Some(at.id);
     }

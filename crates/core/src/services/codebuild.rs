@@ -26,7 +26,7 @@ const TOOL: Tool = Tool {
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
     if text == "Waiting for agent ping" {
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
         facts.step(Rank::Step, "DOWNLOAD_SOURCE");
     } else if let Some(phase) = pattern!(r"^Entering phase ([A-Z_]+)$").group(text) {
         facts.build(&SERVICE);

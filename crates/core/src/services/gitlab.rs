@@ -53,7 +53,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let opens_section = read_markers(at, facts);
     let text = at.text.as_str();
     if text.starts_with("Running with gitlab-runner ") {
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
     } else if text == "Job succeeded" {
         facts.passes(Extent::Run);
     } else if let Some(reason) = text.strip_prefix("ERROR: Job failed") {

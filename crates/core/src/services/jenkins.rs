@@ -227,10 +227,10 @@ fn identity(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
     if pattern!(r"^Started by (?:user|timer|upstream|an SCM|GitHub|GitLab|remote)").is_match(text) {
         if at.indent == 0 {
-            facts.run_starts(&SERVICE);
+            facts.run_starts(&SERVICE)?;
         }
     } else if let Some(address) = pattern!(r"^See <?(https?://\S+/job/\S+?/\d+/)").group(text) {
-        mail_heading(at, address, facts);
+        return mail_heading(at, address, facts);
     } else if let Some(amount) = pattern!(r"^\[\.\.\.truncated (.+?)\.\.\.\]$").group(text) {
         let build = facts.build(&SERVICE);
         build.console_url = build.url.as_ref().map(|url| format!("{url}consoleText"));
@@ -255,8 +255,8 @@ fn identity(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
 }
 
 /// The mail's `See <address>`, and the `Changes:` under it.
-fn mail_heading(at: &Cursor, address: &str, facts: &mut Facts) {
-    let build = &mut facts.run_starts(&SERVICE).build;
+fn mail_heading(at: &Cursor, address: &str, facts: &mut Facts) -> Option<LineId> {
+    let build = &mut facts.run_starts(&SERVICE)?.build;
     let (job_path, number) = address.trim_end_matches('/').rsplit_once('/').unwrap_or_default();
     let subject = at.log.subject.as_deref().unwrap_or_default();
     let named = pattern!(r"Jenkins[^:]*: (.+) #(\d+)").captures(subject);
@@ -282,6 +282,7 @@ fn mail_heading(at: &Cursor, address: &str, facts: &mut Facts) {
         }
     }
     facts.run().announced = announced;
+    Some(at.id)
 }
 
 /// The build's number, if this is the `See <address>` that a mail starts with.

@@ -31,7 +31,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         return None;
     }
     if text.starts_with("lava-dispatcher") {
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
     } else if !facts.is_run_by(&SERVICE) {
         return None;
     } else if let Some(action) = text.strip_prefix("start: ") {

@@ -40,7 +40,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
 fn header(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let fields = at.paragraph(|line| line.text.contains(':'));
     let field = |name| fields.iter().find_map(|line| line.text.strip_prefix(name));
-    let run = facts.run_starts(&SERVICE);
+    let run = facts.run_starts(&SERVICE)?;
     run.build.job = field("Project: ").map(str::to_owned);
     run.build.number = field("Build id: ").map(str::to_owned);
     run.announced = match (field("State: "), field("Success: ")) {

@@ -43,7 +43,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     } else if let Some(kind) = pattern!(r"^##teamcity\[(\w+)").group(text) {
         service_message(at, kind, facts);
     } else if let Some(found) = pattern!(r"^Build '(.+?)'.* #([^\s,]+)").captures(text) {
-        let build = &mut facts.run_starts(&SERVICE).build;
+        let build = &mut facts.run_starts(&SERVICE)?.build;
         (build.job, build.number) = (found.get(1).map(Into::into), found.get(2).map(Into::into));
     } else if text.starts_with("Finished ") {
         return read_status(at, facts);

@@ -27,7 +27,7 @@ const TOOL: Tool = Tool {
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
     if text.starts_with("Job console starting") {
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
         return Some(at.id);
     }
     let heading =

@@ -155,3 +155,27 @@ fn a_mail_that_reports_a_failed_job_is_not_passed_by_a_job_that_it_started() {
     let output = "Finished: SUCCESS\npress.c:3:1: error: no tare\n";
     assert_blames(&format!("{header}{}{output}", OPENINGS[2]), "no tare");
 }
+
+#[test]
+fn a_whole_job_that_a_timed_step_prints_is_a_part_of_that_step() {
+    let inner = format!("{}Finished: SUCCESS\n", OPENINGS[2]);
+    let task = "Starting task 'Ship' of type 'org.example.tasks:script'\n";
+    let end = "error: no tare\nFinished task 'Ship' with result: Failed\nFinalising the build...\n";
+    let bamboo = behind("simple\t04-Mar-2025 09:00:01\t", &format!("{task}{inner}{end}"));
+    assert_blames(&bamboo, "no tare");
+
+    let on = |day: u8, text: &str| behind(&format!("2025-03-0{day}T09:00:00.1200000Z "), text);
+    let cut = on(4, OPENINGS[0]) + &on(4, &inner);
+    assert_blameless(&cut, Outcome::Unknown);
+    assert_blameless(&(cut + &on(4, "Cleaning up orphan processes\n")), Outcome::Passed);
+    // On another clock it is another log.
+    assert_blameless(&(on(4, OPENINGS[0]) + &on(3, &inner)), Outcome::Passed);
+}
+
+#[test]
+fn a_failed_job_that_prints_the_end_of_another_has_still_failed() {
+    let failed = "press.c:3:1: error: no tare\n##[error]Process completed with exit code 1.\n";
+    let later = "##[group]Run ./tell\n./tell\nshell: bash\n##[endgroup]\n";
+    let end = "Post job cleanup.\nCleaning up orphan processes\n";
+    assert_blames(&format!("{}{failed}{later}{end}{end}", OPENINGS[0]), "no tare");
+}

@@ -68,7 +68,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     } else if text.starts_with("##[end-action ") {
         return part_ends(at, facts);
     } else if text.starts_with("Current runner version: ") {
-        facts.run_starts(&SERVICE);
+        facts.run_starts(&SERVICE)?;
         facts.step(Rank::Step, "Set up job");
     } else if let Some(job) = text.strip_prefix("Complete job name: ") {
         facts.build(&SERVICE).job = Some(job.to_owned());

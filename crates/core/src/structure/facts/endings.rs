@@ -83,8 +83,18 @@ impl Facts<'_> {
 
     /// The current line closes the job, which has passed unless a step failed.
     pub(crate) fn run_closes(&mut self) -> Option<LineId> {
-        let outcome = if self.has_failed_step() { Outcome::Failed } else { Outcome::Passed };
-        self.ends(Extent::Run, outcome)
+        let has_failed = self.has_failed_step() || self.has_just_closed_as_failed();
+        self.ends(Extent::Run, if has_failed { Outcome::Failed } else { Outcome::Passed })
+    }
+
+    /// A job closes twice, with no work between, if its last step printed the end of another's log.
+    fn has_just_closed_as_failed(&mut self) -> bool {
+        let closed = self.recent_endings().find(|ending| ending.of == Extent::Run).copied();
+        closed.is_some_and(|closed| {
+            closed.outcome == Outcome::Failed
+                && self.log.string(closed.line) == self.log.string(self.line)
+                && self.steps.recent(closed.line).all(|it| it.rank != Rank::Step || it.cleans_up)
+        })
     }
 
     /// The current line is a tool's word that it failed, and tells no more than that.

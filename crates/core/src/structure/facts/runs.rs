@@ -7,8 +7,11 @@ use crate::services::{Closing, Service};
 use crate::structure::{Extent, Rank, Run};
 
 impl Facts<'_> {
-    /// The current line opens a job's log.
-    pub(crate) fn run_starts(&mut self, service: &'static Service) -> &mut Run {
+    /// The current line opens a job's log. Nothing if a step of another job is only printing that.
+    pub(crate) fn run_starts(&mut self, service: &'static Service) -> Option<&mut Run> {
+        if self.is_of_guest() && self.clock_runs_on() {
+            return None;
+        }
         // A mail's heading and the log's own first line open the same run.
         let start = self.run().start;
         let is_same = self.is_run_by(service)
@@ -25,7 +28,7 @@ impl Facts<'_> {
             self.build(service);
         }
         self.run().has_start = true;
-        self.run()
+        Some(self.run())
     }
 
     pub(crate) fn run(&mut self) -> &mut Run {
@@ -54,6 +57,13 @@ impl Facts<'_> {
             && self.speaker.is_some_and(|speaker| !self.is_run_by(speaker))
             && (has_start || self.steps.recent(start).any(|step| step.rank == Rank::Step))
             && self.recent_endings().all(|ending| ending.of != Extent::Run)
+    }
+
+    /// Whether the current line's time follows that of the line above, as it would not in another log.
+    fn clock_runs_on(&self) -> bool {
+        const HOUR: i64 = 3_600_000;
+        let times = self.log.time(self.line.minus(1)).zip(self.log.time(self.line));
+        times.is_some_and(|(above, now)| (0..HOUR).contains(&now.saturating_sub(above)))
     }
 
     /// The current line ends a job, of which the log may lack a step that failed.
