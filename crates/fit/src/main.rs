@@ -9,6 +9,7 @@ mod loss;
 mod tables;
 mod weights;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -49,14 +50,15 @@ fn validate<'a>(examples: &'a [Example], models: &[Model]) -> Vec<Answer<'a>> {
 }
 
 /// How much more surprised the models are when a feature is hidden from them.
-fn print_worths(examples: &[Example], models: &[Model]) {
+fn print_worths(out: &mut impl Write, examples: &[Example], models: &[Model]) -> io::Result<()> {
     let whole = tables::mean_surprise(validate(examples, models).iter());
-    println!("\n{:30}{:>11}", "feature", "worth");
+    writeln!(out, "\n{:30}{:>11}", "feature", "worth")?;
     for (index, feature) in features().enumerate() {
         let blinded: Vec<Model> = models.iter().map(|model| blind(model.clone(), index)).collect();
         let worth = tables::mean_surprise(validate(examples, &blinded).iter()) - whole;
-        println!("{:30}{worth:>11.4}", feature.name);
+        writeln!(out, "{:30}{worth:>11.4}", feature.name)?;
     }
+    Ok(())
 }
 
 fn blind(mut model: Model, feature: usize) -> Model {
@@ -88,20 +90,26 @@ fn run(arguments: &Arguments) -> Result<(), String> {
     let partly_read = examples.iter().filter(|it| it.reading != Reading::Full);
     let all: Vec<Answer> = partly_read.map(|it| it.answer(&models[it.fold])).collect();
     let model = Model { calibration: calibration::fit(&all), ..fit(examples.iter()) };
-    if arguments.misses {
-        tables::misses(&answers);
-    }
-    tables::scores(&answers, &model);
-    tables::calibration(&answers, &model);
-    if arguments.features {
-        print_worths(&examples, &models);
-    }
     if arguments.write {
         let path = here.join("../core/src/diagnose/model.txt");
         std::fs::write(&path, model.to_string())
             .map_err(|error| format!("{}: {error}", path.display()))?;
     }
-    Ok(())
+    let print = |out: &mut io::StdoutLock| {
+        if arguments.misses {
+            tables::misses(out, &answers)?;
+        }
+        tables::scores(out, &answers, &model)?;
+        tables::calibration(out, &answers, &model)?;
+        if arguments.features {
+            print_worths(out, &examples, &models)?;
+        }
+        io::Result::Ok(())
+    };
+    match print(&mut io::stdout().lock()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
+        _ => Ok(()),
+    }
 }
 
 fn main() -> ExitCode {

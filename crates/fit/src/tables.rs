@@ -1,6 +1,7 @@
 //! Prints how the models did on logs that they were not fitted to.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use whyfail_core::fitting::{Measured, Model, Reading, SURE, features};
 
@@ -24,7 +25,7 @@ fn read_so<'a>(answers: &'a [Answer<'a>], reading: Reading) -> Vec<&'a Answer<'a
     answers.iter().filter(|answer| answer.example.reading == reading).collect()
 }
 
-pub fn scores(answers: &[Answer], model: &Model) {
+pub fn scores(out: &mut impl Write, answers: &[Answer], model: &Model) -> io::Result<()> {
     let full = read_so(answers, Reading::Full);
     let mut sets: BTreeMap<&str, Vec<&Answer>> = BTreeMap::new();
     for answer in &full {
@@ -36,8 +37,8 @@ pub fn scores(answers: &[Answer], model: &Model) {
         ("without tools", read_so(answers, Reading::WithoutTools)),
         ("without steps", read_so(answers, Reading::WithoutSteps)),
     ];
-    let row = |name: &str, cells: [String; 9]| {
-        println!("{name:14}{}", cells.map(|cell| format!("{cell:>11}")).concat());
+    let mut row = |name: &str, cells: [String; 9]| {
+        writeln!(out, "{name:14}{}", cells.map(|cell| format!("{cell:>11}")).concat())
     };
     let heads = [
         "logs",
@@ -50,7 +51,7 @@ pub fn scores(answers: &[Answer], model: &Model) {
         "sure right",
         "surprise",
     ];
-    row("set", heads.map(str::to_owned));
+    row("set", heads.map(str::to_owned))?;
     for (name, set) in sets.into_iter().chain(wholes) {
         let those = |holds: &dyn Fn(&Answer) -> bool| -> Vec<&Answer> {
             set.iter().copied().filter(|answer| holds(answer)).collect()
@@ -67,8 +68,9 @@ pub fn scores(answers: &[Answer], model: &Model) {
             percent(&those(&is_sure), |it| it.is_right()),
             format!("{:.3}", mean_surprise(set.iter().copied())),
         ];
-        row(name, cells);
+        row(name, cells)?;
     }
+    Ok(())
 }
 
 pub fn mean_surprise<'a>(answers: impl Iterator<Item = &'a Answer<'a>>) -> f32 {
@@ -78,30 +80,32 @@ pub fn mean_surprise<'a>(answers: impl Iterator<Item = &'a Answer<'a>>) -> f32 {
     sum / weight
 }
 
-pub fn calibration(answers: &[Answer], model: &Model) {
+pub fn calibration(out: &mut impl Write, answers: &[Answer], model: &Model) -> io::Result<()> {
     const BOUNDS: [f32; 7] = [0.0, 0.6, 0.8, SURE, 0.95, 0.98, 1.0];
-    println!("\n{:14}{:>11}{:>11}", "confidence", "logs", "right");
+    writeln!(out, "\n{:14}{:>11}{:>11}", "confidence", "logs", "right")?;
     for bounds in BOUNDS.windows(2) {
         let mut band = read_so(answers, Reading::Full);
         band.retain(|it| (bounds[0]..bounds[1]).contains(&confidence(it, model)));
         let name = format!("{:.0} to {:.0}", 100.0 * bounds[0], 100.0 * bounds[1]);
-        println!("{name:14}{:>11}{:>11}", band.len(), percent(&band, |it| it.is_right()));
+        writeln!(out, "{name:14}{:>11}{:>11}", band.len(), percent(&band, |it| it.is_right()))?;
     }
+    Ok(())
 }
 
 /// For each miss, what was chosen and the best that was right, with their features.
-pub fn misses(answers: &[Answer]) {
-    let describe = |verdict: &str, &(score, it): &(f32, &Measured)| {
-        let present = features().zip(&it.values).filter(|(_, value)| **value > 0.0);
-        let names: Vec<&str> = present.map(|(feature, _)| feature.name).collect();
-        println!("  {verdict} {} of {:?} ({score:.1}) {:.130}", it.line, it.extent, it.text);
-        println!("        {}", names.join(" "));
-    };
+pub fn misses(out: &mut impl Write, answers: &[Answer]) -> io::Result<()> {
     for answer in read_so(answers, Reading::Full).into_iter().filter(|it| !it.is_right()) {
         let label = &answer.example.label;
-        println!("{}: wanted {}", label.file.display(), label.wanted());
-        answer.ranked.first().into_iter().for_each(|best| describe("chose", best));
-        answer.first_right().into_iter().for_each(|rank| describe("right", &answer.ranked[rank]));
+        writeln!(out, "{}: wanted {}", label.file.display(), label.wanted())?;
+        let right = answer.first_right().map(|rank| &answer.ranked[rank]);
+        for (verdict, candidate) in [("chose", answer.ranked.first()), ("right", right)] {
+            let Some(&(score, it)) = candidate else { continue };
+            let Measured { line, extent, text, values, .. } = it;
+            let present = features().zip(values).filter(|(_, value)| **value > 0.0);
+            let names: Vec<&str> = present.map(|(feature, _)| feature.name).collect();
+            writeln!(out, "  {verdict} {line} of {extent:?} ({score:.1}) {text:.130}")?;
+            writeln!(out, "        {}", names.join(" "))?;
+        }
     }
-    println!();
+    writeln!(out)
 }
