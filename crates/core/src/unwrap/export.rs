@@ -56,7 +56,7 @@ fn find_rows(log: &Log) -> Option<(LineId, Rows)> {
 fn record(fields: &Fields) -> Option<Record<'_>> {
     let mut texts = fields.iter().filter(|(name, _)| is_among(name, TEXT_FIELDS));
     let (field, text) = texts.next().filter(|_| texts.next().is_none())?;
-    Some(Record { field, text: text.as_str()?, object: Some(fields) })
+    Some(Record { field, text: text.as_str()?, object: Some(fields), paired_time: None })
         .filter(|record| record.time().is_some())
 }
 

@@ -8,13 +8,16 @@ use super::prefix::variety;
 use super::record::{LANE_FIELDS, LEAST_VARIETY, Record, TEXT_FIELDS, differ_in, replace};
 use super::survey::{bulk_of_paste, content, onward, sample, sample_of};
 use super::wording::is_among;
-use crate::log::Log;
+use crate::log::{Log, stamp};
 
 const FEWEST_RECORDS: usize = 3;
 
 pub(super) fn unescape(log: &mut Log) -> bool {
     let is_whole = is_all_json(log);
     let Some(field) = text_field(log, is_whole) else { return unescape_pasted(log) };
+    if is_whole {
+        join_pieces(log, &field);
+    }
     let has_lanes = has_several_lanes(log, &field);
     let mut changed = false;
     let mut others = Vec::new();
@@ -41,6 +44,41 @@ pub(super) fn unescape(log: &mut Log) -> bool {
     changed
 }
 
+/// Docker and `go test` cut a long line into records, of which only the last ends with a newline.
+fn join_pieces(log: &mut Log, field: &str) {
+    /// `go test` cuts at 1 KB, and never within a character.
+    const SHORTEST_PIECE: usize = 1_020;
+    let mut pieces: Vec<(LineId, Value)> = Vec::new();
+    for id in log.all().iter() {
+        if pieces.is_empty() && log.unrendered(id).len() < SHORTEST_PIECE {
+            continue;
+        }
+        let record = parse(log.unrendered(id), false).unwrap_or_default();
+        let text = record[field].as_str().unwrap_or_default();
+        let (is_last, is_cut) = (text.ends_with('\n'), text.len() >= SHORTEST_PIECE);
+        let is_apart =
+            |first: &Value| ["stream", "Package"].iter().any(|it| first[it] != record[it]);
+        if !(is_last || is_cut) || pieces.first().is_some_and(|(_, first)| is_apart(first)) {
+            pieces.clear();
+        }
+        pieces.extend((is_last || is_cut).then_some((id, record)));
+        if is_last {
+            join(log, field, std::mem::take(&mut pieces));
+        }
+    }
+    log.settle();
+}
+
+/// Gives the first of `pieces` the text of them all.
+fn join(log: &mut Log, field: &str, mut pieces: Vec<(LineId, Value)>) {
+    let text: String = pieces.iter().filter_map(|(_, piece)| piece[field].as_str()).collect();
+    let [(id, first), rest @ ..] = &mut pieces[..] else { return };
+    first[field] = text.into();
+    if !rest.is_empty() && log.rewrite(*id, &first.to_string()) {
+        rest.iter().for_each(|&(id, _)| log.remove(id));
+    }
+}
+
 /// The members on the lines around `id`, where an object is printed with a line for each.
 fn members_around(log: &Log, id: LineId) -> Map<String, Value> {
     const FURTHEST: u32 = 40;
@@ -56,12 +94,16 @@ fn members_around(log: &Log, id: LineId) -> Map<String, Value> {
     values.filter_map(|value| value.as_object().cloned()).flatten().collect()
 }
 
-/// A string that is most of a short text, with a prompt or a few words around it.
+/// A string or a list of records that is most of a short text, with a prompt or a few words around it.
 fn unescape_pasted(log: &mut Log) -> bool {
     let Some(id) = bulk_of_paste(log) else { return false };
     let value = parse(log.unrendered(id), true);
     let mut records = value.as_ref().map(records).unwrap_or_default();
-    records.retain(Record::is_long);
+    let is_line = |it: &Record| it.paired_time.is_some() || is_among(it.field, TEXT_FIELDS);
+    let lines = records.iter().filter(|it| is_line(it) && it.time().is_some());
+    let are_output = variety(lines.map(|it| it.text)) >= LEAST_VARIETY;
+    let are_enough = are_output && !records.iter().any(|it| is_line(it) && it.says_more());
+    records.retain(|record| record.is_long() || (are_enough && is_line(record)));
     let changed = !records.is_empty() && replace(log, id, &records, false);
     log.settle();
     changed
@@ -136,14 +178,22 @@ fn records(value: &Value) -> Vec<Record<'_>> {
     let (mut found, mut pending) = (Vec::new(), vec![("", value, None)]);
     while let Some((field, value, object)) = pending.pop() {
         match value {
-            Value::String(text) => found.push(Record { field, text, object }),
-            Value::Array(items) => {
-                pending.extend(items.iter().rev().map(|item| (field, item, object)));
-            }
+            Value::String(text) => found.push(Record { field, text, object, paired_time: None }),
+            Value::Array(items) => match &items[..] {
+                [Value::String(time), Value::String(text)] if is_unix_time(time) => {
+                    found.push(Record { field, text, object, paired_time: Some(time) });
+                }
+                _ => pending.extend(items.iter().rev().map(|item| (field, item, object))),
+            },
             Value::Object(members) => pending
                 .extend(members.iter().rev().map(|(name, item)| (&**name, item, Some(members)))),
             _ => {}
         }
     }
     found
+}
+
+/// A shorter number may be a version.
+fn is_unix_time(text: &str) -> bool {
+    text.len() >= 10 && stamp::is_seconds(text)
 }

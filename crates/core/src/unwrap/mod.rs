@@ -46,7 +46,9 @@ use crate::log::Log;
 const WHOLE_TEXT: &[fn(&mut Log) -> bool] = &[
     spacing::restore_spaces,
     spacing::strip_line_ends,
+    spacing::strip_last_times,
     spacing::strip_blanks,
+    spacing::strip_lone_times,
     spacing::strip_numbers,
     json::unescape,
     export::unescape,

@@ -24,6 +24,8 @@ pub(super) struct Record<'a> {
     pub field: &'a str,
     pub text: &'a str,
     pub object: Option<&'a serde_json::Map<String, Value>>,
+    /// The time, where a record is only a pair of that and the text.
+    pub paired_time: Option<&'a str>,
 }
 
 /// Puts the texts of `records` in the place of line `id`.
@@ -86,6 +88,9 @@ impl<'a> Record<'a> {
 
     /// Milliseconds since 1970.
     pub(super) fn time(&self) -> Option<i64> {
+        if let Some(time) = self.paired_time {
+            return stamp::millis(time);
+        }
         let mut times = self.object?.iter().filter(|(name, _)| is_time(name));
         times.find_map(|(_, value)| match value {
             Value::String(text) => stamp::millis(text),

@@ -1,10 +1,10 @@
 //! What a copy from a web page or a pager leaves: no-break spaces, a visible line end or a blank
-//! line after every line, or each line's number on a line of its own.
+//! line after every line, or each line's number or time set apart from it.
 
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::survey::{is_blank, most_lines, sample, sample_of};
-use crate::log::Log;
+use crate::log::{Log, stamp};
 
 const FEWEST_LINES: usize = 5;
 /// As a pager, syslog and HTML write one.
@@ -29,6 +29,46 @@ pub(super) fn strip_line_ends(log: &mut Log) -> bool {
             log.truncate(id, text.len());
         }
     }
+    true
+}
+
+/// The AWS CLI prints a record's fields in the order of their names, so its time comes last.
+pub(super) fn strip_last_times(log: &mut Log) -> bool {
+    let text_len = |line: &str| {
+        let len = line.len().checked_sub("\t1700000000000".len())?;
+        (line.as_bytes()[len] == b'\t' && stamp::is_seconds(&line[len + 1..])).then_some(len)
+    };
+    if !most_lines(log, 80, |line| text_len(line).is_some()) {
+        return false;
+    }
+    for id in log.all().iter() {
+        if let Some(len) = text_len(log.unrendered(id)) {
+            log.truncate(id, len);
+        }
+    }
+    true
+}
+
+/// A viewer's column of times, which a copy puts above each line. A step's seconds come below it.
+pub(super) fn strip_lone_times(log: &mut Log) -> bool {
+    let is_date = |text: &str| stamp::any_len(text) == Some(text.len());
+    let is_time = |text: &str| is_date(text) || (text.ends_with('s') && stamp::is_seconds(text));
+    let is_lone = |log: &Log, id| is_time(log.unrendered(id).trim_ascii());
+    let times = sample(log).filter(|&id| is_lone(log, id) && !is_lone(log, id.plus(1))).count();
+    if times < FEWEST_LINES || times * 10 < sample(log).count() * 3 {
+        return false;
+    }
+    let mut time = None;
+    for id in log.all().iter() {
+        let text = log.unrendered(id).to_owned();
+        if is_lone(log, id) {
+            time = stamp::millis(&text).filter(|_| is_date(text.trim_ascii()));
+            log.remove(id);
+        } else if time.is_some() && log.insert_timed_after(id, &text, time.take()) {
+            log.remove(id);
+        }
+    }
+    log.settle();
     true
 }
 

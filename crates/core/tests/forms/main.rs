@@ -104,6 +104,21 @@ fn every_form_gives_the_same_cause() {
 }
 
 #[test]
+fn a_stores_reply_may_pair_each_line_with_its_time_newest_first() {
+    fn pairs(log: &str) -> String {
+        let times = (1_714_727_702_u64..).map(|seconds| format!("{seconds}000000000"));
+        let mut pairs: Vec<_> = times.zip(log.lines()).collect();
+        pairs.reverse();
+        format!("{}\n", serde_json::json!({"status": "success", "values": pairs}))
+    }
+    const REPLIES: &[Form<String>] = &[
+        ("pairs", pairs),
+        ("pairs under a command", |log| format!("$ curl $LOGS\n{}", pairs(log))),
+    ];
+    check(nested(CLEAN, REPLIES));
+}
+
+#[test]
 fn any_runners_output_may_be_passed_on_in_any_way() {
     check(nested(PRINTED, PASSED_ON));
 }

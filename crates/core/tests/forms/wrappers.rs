@@ -91,6 +91,15 @@ pub const REDIRECTED: &[Form<String>] = &[
     ("a JSON reply under its command", |log| {
         format!("$ curl $BUILD/log\n{}\n$ ", serde_json::json!({"id": 4, "trace": log}))
     }),
+    ("the AWS CLI's text", |log| {
+        each(log, |line| format!("EVENTS\t1714727709000\t{line}\t1714727702000"))
+    }),
+    ("a time above each line", |log| {
+        each(log, |line| format!("2024-05-03 09:15:02.120\t\n{line}"))
+    }),
+    ("seconds below each line", |log| {
+        log.lines().zip(1..).map(|(line, number)| format!("{number}\n{line}\n4s\n")).collect()
+    }),
     ("CSV", |log| {
         let row =
             |line: &str| format!("2024-05-03T09:15:02Z,ci-1,\"{}\"", line.replace('"', "\"\""));
@@ -290,7 +299,7 @@ pub fn powershell(log: &str, width: usize) -> String {
         let pieces = characters.chunks(width - 5).map(String::from_iter);
         format!("    {}\n", pieces.collect::<Vec<_>>().join(" \n    "))
     };
-    let rest = each(log.split_once('\n').unwrap().1, |line| break_at(line, width));
+    let rest = each(log.split_once('\n').unwrap_or_default().1, |line| break_at(line, width));
     let (category, id) =
         (indented(category), indented("+ FullyQualifiedErrorId : NativeCommandError"));
     format!("{broken}At line:1 char:1\n+ build 2>&1\n+ ~~~~~~~~~~\n{category}{id} \n{rest}")

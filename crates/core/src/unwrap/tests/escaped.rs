@@ -124,3 +124,21 @@ fn markup_is_unescaped_only_where_all_of_the_log_was_escaped() {
     check_untouched("+ make && make check\n&lt;b&gt;pear&lt;/b&gt;\n");
     check_untouched("AssertionError: '&lt;b&gt;' != '&amp;lt;b&amp;gt;&quot;'\n");
 }
+
+#[test]
+fn a_line_that_was_cut_into_records_is_one_line() {
+    let piece = "-Ia ".repeat(4096);
+    let record = |(stream, text): (&str, &str)| {
+        format!("{}\n", serde_json::json!({"log": text, "stream": stream}))
+    };
+    let lengths = |records: &[(&str, &str)]| {
+        let log = super::read(&records.iter().copied().map(record).collect::<String>());
+        Vec::from_iter(log.all().iter().map(|id| (log.number(id), log.string(id).len())))
+    };
+    let cut = [("stdout", "make\n"), ("stdout", &piece), ("stdout", &piece), ("stdout", "a.c\n")];
+    assert_eq!(lengths(&cut), [(1, 4), (2, 32_771)]);
+    let mixed = [("stdout", "make\n"), ("stdout", &piece), ("stderr", "oops\n")];
+    assert_eq!(lengths(&mixed), [(1, 4), (2, 16_384), (3, 4)]);
+    let whole = [("stdout", "make"), ("stdout", &piece), ("stdout", "a.c")];
+    assert_eq!(lengths(&whole), [(1, 4), (2, 16_384), (3, 3)]);
+}
