@@ -159,9 +159,22 @@ pub(super) fn speaker(text: &str) -> Option<&str> {
     Some(if name == "fatal" { "git" } else { name })
 }
 
-/// A runner's sum, such as `48 passed`.
+/// The echo of a command that checks something and prints nothing, whatever it finds.
+pub(super) fn is_silent_check(text: &str) -> bool {
+    let check = pattern!(concat!(
+        r"^(?:\+|\$|Run) (?:test |'?\[\[?'? ",
+        r"|e?grep (?:\S+ )*-(?:\w*q\w*|-quiet) |cmp (?:-s|--silent) |git diff\S* .*--quiet)",
+    ));
+    // A status that was saved, or a variable that is not filled in, stands for an earlier command.
+    let passes_on =
+        pattern!(r".\$|^\S+ \S+ '?(?:\d{1,3}|true|false)'? \S+ '?(?:[01]|true|false)\b");
+    check.is_match(text) && !passes_on.is_match(text)
+}
+
+/// A runner's sum, such as `48 passed`, or unittest's bare `OK`.
 pub(super) fn counts_tests(text: &str) -> bool {
-    pattern!(r"(?i)\d (?:\w+ )?(?:pass|test|spec|example|assertion)|passed: +\d").is_match(text)
+    pattern!(r"(?i)\d (?:\w+ )?(?:pass|test|spec|example|assertion)|passed: +\d|^(?-i:OK)(?:$| \()")
+        .is_match(text)
 }
 
 /// Whether a line shows a build going on, as opposed to tidying up or advising.

@@ -194,3 +194,25 @@ fn grunts_closing_words_make_no_warning_an_error() {
     let reasons: Vec<_> = verdict.findings.iter().flat_map(|it| &it.reasons).collect();
     assert!(!reasons.iter().any(|it| it.contains("warnings as errors")), "{reasons:?}");
 }
+
+#[test]
+fn a_silent_check_that_a_script_ends_on_comes_before_chatter_but_not_before_a_fault() {
+    for check in [
+        "+ test -f out/press",
+        "+ '[' 9325 -lt 5000 ']'",
+        "+ grep -q v1.2.9 CHANGES",
+        "+ git diff --quiet",
+    ] {
+        let first =
+            |above: &str| step(&format!("+ ./pack\n{above}\n{check}")).findings[0].text.clone();
+        assert_eq!(first("packed press-1.2.8.tgz"), check);
+        assert_eq!(first("Error: the quota is used up"), "Error: the quota is used up");
+    }
+    // These only pass a status on, or tidy up.
+    for end in ["+ test 1 = 0", "+ finish\n+ test -d /tmp/press", "+ '[' -s heavy ']'\n+ exit 1"] {
+        assert_eq!(
+            step(&format!("+ ./weigh\npears are heavy\n{end}")).findings[0].text,
+            "pears are heavy"
+        );
+    }
+}

@@ -213,3 +213,39 @@ fn a_tools_success_covers_no_failure_beside_it() {
         assert_eq!(read(&format!("{failure}\n{success}\n")).outcome, Outcome::Failed, "{failure}");
     }
 }
+
+#[test]
+fn a_count_of_failures_is_read_on_either_side_of_its_word() {
+    for tally in [
+        "# failed N of 9 tests",
+        "Failed N/9 tests",
+        "Failed: N Passed: 9 tests",
+        "Tests run: 9 Failures: N Errors: 0",
+        "Total: 9 tests, failed: N (11%)",
+        "Results: 9 tests, pass=8 fail=N",
+        "Results: 9 tests, passed 8 failed N",
+        "Tests: 9 passed N failed",
+        "Summary: 9 tests, 8 passed (88%), N (11%) failed",
+        "8 tests passed and N test(s) failed",
+        "9 tests passed, N suites failed",
+        "9 tests, 0 failures, N uncaught exceptions",
+        "9 tests run, 8 passed, N timed out",
+    ] {
+        assert_eq!(read(&tally.replace('N', "2")).outcome, Outcome::Failed, "{tally}");
+        assert_blameless(&tally.replace('N', "0"), Outcome::Passed);
+    }
+    for tally in ["9 tests passed, 2 expected failures", "9 tests passed without errors"] {
+        assert_blameless(tally, Outcome::Passed);
+    }
+    assert_ne!(read("9 scenarios (1 undefined, 8 passed)").outcome, Outcome::Passed);
+    assert_blameless("+ weigh\nFailed    0 of  44\n#Errors   0\n", Outcome::Unknown);
+}
+
+#[test]
+fn one_suites_bare_ok_does_not_cover_another() {
+    let failed = "Ran 1 test.\n\nFAILED (failures=1)\n";
+    let both = format!("{failed}\nRan 2 tests.\n\nOK\n");
+    assert_blames(&both, "FAILED");
+    // A script may have tried the suite again.
+    assert_blameless(&format!("+ ./suites\n{both}"), Outcome::Unknown);
+}

@@ -5,9 +5,9 @@ use whyfail_protocol::{LineId, LineSpan, Outcome};
 
 use crate::catalogue::Claim;
 use crate::diagnose::failed_run::FailedRun;
-use crate::diagnose::shapes::{announces_failure, has_words, is_a_pass};
+use crate::diagnose::shapes::{announces_failure, has_words, is_a_pass, is_silent_check};
 use crate::diagnose::wording::Wording;
-use crate::structure::{Block, Extent, Rank, Role};
+use crate::structure::{Block, Extent, Line, Rank, Role};
 
 /// Of each role this many blocks are taken, from each end of the failed steps.
 const MOST_OF_A_ROLE: usize = 100;
@@ -56,6 +56,7 @@ pub(super) fn find(run: &FailedRun) -> Vec<Seed> {
         seeds.extend(explained);
     }
     seeds.extend(unrecognised(run, &seeds).into_iter().map(Seed::of_line));
+    seeds.extend(closing_check(run).map(Seed::of_line));
     // The sort is stable: of two seeds on one line, a failed test is kept, or else a block.
     seeds.sort_by_key(|seed| (seed.line, seed.role != Some(Role::FailedTest)));
     seeds.dedup_by_key(|seed| seed.line);
@@ -213,4 +214,20 @@ fn between_passes(run: &FailedRun, span: LineSpan) -> Vec<LineId> {
     let rows: Vec<(LineId, bool)> = lines.iter().map(|line| (line, has_passed(line))).collect();
     let odd = rows.windows(3).rev().filter(|rows| rows[0].1 && !rows[1].1 && rows[2].1);
     odd.map(|rows| rows[1].0).take(MOST).collect()
+}
+
+/// The silent check after which the first failed step printed nothing of its own.
+fn closing_check(run: &FailedRun) -> Option<LineId> {
+    const REACH: usize = 12;
+    let lines = run.settled.scopes[0].span.iter().rev().filter(|&it| !run.is_in_clean_up(it));
+    let is_the_end = |line: &Line| {
+        let is_command = line.starts_with_any(&["+", "$ "]);
+        let is_mark = run.is_recognised(line.id) && !is_command && !is_silent_check(&line.text);
+        is_mark || line.is_blank()
+    };
+    let last = lines.take(REACH).map(|line| run.line(line)).find(|line| !is_the_end(line))?;
+    // A trap calls a function or saves the status, and then looks for what to tidy up.
+    let is_trap =
+        pattern!(r"^\+ (?:local )?\w+(?:=\d+)?$").is_match(&run.line(last.id.minus(1)).text);
+    (is_silent_check(&last.text) && !is_trap).then_some(last.id)
 }

@@ -4,7 +4,7 @@ use whyfail_protocol::LineId;
 
 use super::subject::{Feature, Subject, count, flag};
 use crate::diagnose::outcome::Scope;
-use crate::diagnose::shapes::without_marks;
+use crate::diagnose::shapes::{is_silent_check, without_marks};
 use crate::diagnose::wording::Cue;
 use crate::structure::Role::*;
 
@@ -22,6 +22,9 @@ pub(super) const FEATURES: &[Feature] = &[
     count("commands_after", -0.5, |it| it.later(&it.survey.commands).len()),
     flag("last_words", 1.0, |it| is_last_said(it) && !it.run.settled.has_no_end)
         .because("is the last that the step said before it failed"),
+    flag("closing_check", 5.0, |it| it.role.is_none() && is_silent_check(&it.text))
+        .because("is the check that the step ended on")
+        .fixed(),
     flag("where_log_stops", 2.5, |it| is_last_said(it) && it.run.settled.has_no_end)
         .because("is where the log stops"),
     flag("last_before_report", 0.8, |it| {

@@ -35,6 +35,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     {
         return None;
     }
+    // Perl follows an error with one of these for each module that it was loading.
+    if at.starts_with_any(&["BEGIN failed--", "BEGIN not safe ", "Compilation failed in require"]) {
+        return facts.single(Role::Relay);
+    }
     let is_warning = at.level == Some(Level::Warning)
         || at.text.contains(": [Corrected] ")
         || pattern!(r"(?i)warning|\bnote:|deprecat|notice:").is_match(&at.text)

@@ -1,13 +1,18 @@
-//! Lua's tracebacks, which come after their message, and its compiler's errors.
+//! Lua's tracebacks, which come after their message, its compiler's errors, and Luacheck's count.
 
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =
-    Tool { triggers: &[Start("stack traceback:"), Start("luac: ")], parse };
+    Tool { triggers: &[Start("stack traceback:"), Start("luac: "), Start("Total: ")], parse };
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if at.text.starts_with("luac: ") {
         return facts.message(Role::Diagnostic, at.through(&[]), at.id, location_in(&at.text));
+    }
+    if at.text.starts_with("Total: ") {
+        // A warning fails it too.
+        let count = pattern!(r"^Total: [1-9]\d* warnings? / \d+ errors? in ");
+        return count.is_match(&at.text).then(|| facts.summary())?;
     }
     let body = at.paragraph(|line| line.indent > at.indent);
     let last = body.last()?.id;
@@ -18,7 +23,13 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     // `require` lists each place where it looked.
     let above = at.above().take(60).skip_while(|line| line.text.starts_with("no file '"));
     let mut above = above.take(12).take_while(|line| !line.text.contains(": in "));
-    let message = above.find(has_place).or_else(|| at.above().next())?.id;
-    facts.block(Role::Exception, LineSpan::inclusive(message, last), message).location = location;
-    Some(last)
+    let message = above.find(has_place).or_else(|| at.above().next())?;
+    // A file that does not compile has no frame.
+    let unread = own_location([&message]).filter(|_| message.text.contains(" near "));
+    facts.message(
+        Role::Exception,
+        LineSpan::inclusive(message.id, last),
+        message.id,
+        unread.or(location),
+    )
 }

@@ -5,6 +5,7 @@ mod ansible_lint;
 mod apt;
 mod at_frames;
 mod audit;
+mod automake;
 mod ava;
 mod bazel;
 mod biome;
@@ -92,6 +93,7 @@ mod pytest;
 mod python;
 mod r;
 mod rpm;
+mod rspec;
 mod ruby;
 mod ruff;
 mod rust;
@@ -224,6 +226,7 @@ pub(super) const TOOLS: &[Tool] = &[
     static_web_apps::TOOL,
     systemd::TOOL,
     interrupt::TOOL,
+    automake::TOOL,
     pytest::TOOL,
     unittest::TOOL,
     gtest::TOOL,
@@ -232,6 +235,7 @@ pub(super) const TOOLS: &[Tool] = &[
     node_test::TOOL,
     tick::TOOL,
     jest::TOOL,
+    rspec::TOOL,
     numbered::TOOL,
     tap::TOOL,
     r::TOOL,

@@ -47,7 +47,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         let (end, own) = backtrace(std::iter::once(cause).chain(at.after(root)), facts);
         (last, location) = (end?, own);
     }
-    facts.block(Role::Exception, LineSpan::inclusive(at.id, last), root).location = location;
+    // A file that does not compile has no frame.
+    let unread =
+        pattern!(r"': (?:--> )?(\S+:\d+): syntax error").group(&at.text).and_then(location_in);
+    facts.block(Role::Exception, LineSpan::inclusive(at.id, last), root).location =
+        unread.or(location);
     Some(last)
 }
 

@@ -1,6 +1,7 @@
 //! The counts that test runners and checkers close with, such as `41 tests, 2 failures`.
 
 use super::prelude::*;
+use crate::pattern::Pattern;
 
 pub(super) const TOOL: Tool = Tool {
     triggers: &[
@@ -31,7 +32,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if at.text.starts_with("test result") {
         return facts.passes(Extent::Part);
     }
-    if is_unfinished(at) || at.above().take(2).any(|line| is_unfinished(&line)) {
+    if is_doubtful(&at.text)
+        || is_unfinished(at)
+        || at.above().take(2).any(|line| is_unfinished(&line))
+    {
         return Some(at.id);
     }
     if at
@@ -70,22 +74,45 @@ fn failures_counted(text: &str) -> Option<bool> {
     if !tally.is_match(text) || !subject.is_match(text) || is_message {
         return None;
     }
-    // Either every count comes before its word, or every count comes after it.
-    let counts_after =
-        pattern!(r"(?i)\b(?:fail(?:ed|ures?)|errors?):? +\d+(?:[,.;]|$)").is_match(text);
-    let failures = match counts_after {
-        true => pattern!(r"(?i)\b(?:fail(?:ed|ures?)|errors?):? +0*[1-9]\d*(?:[,.;]|$)"),
-        false => pattern!(
-            r"(?i)\b0*[1-9]\d* (?:(?:sub)?tests? |specs? |snapshots? )?(?:fail(?:ed|ing|ures?)|errors?|offenses?|invalid)\b"
-        ),
-    };
     let mended = pattern!(r"(\d+) offenses? detected, (\d+) offenses? corrected").captures(text);
     if mended.is_some_and(|it| it.text(1) == it.text(2)) {
         return Some(false);
     }
     let share = pattern!(r"(\d+)(?:/| of | out of )(\d+) (?:\w+ )?pass").captures(text);
     let falls_short = share.is_some_and(|it| it.text(1) != it.text(2)) && !text.contains("skip");
-    Some(falls_short || failures.is_match(text) || text.starts_with("Failed "))
+    let failures = pattern!(concat!(
+        r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|error(?:s|ed)?|offenses?|invalid|not ok",
+        r"|crashe[ds]|panicked|exceptions?|timed out|timeouts)\b",
+    ));
+    Some(falls_short || counts_any(text, failures))
+}
+
+/// Whether a tally counts results that fail the run with some runners, and not with others.
+fn is_doubtful(text: &str) -> bool {
+    let results = pattern!(
+        r"(?i)\b(?:broken|aborted|cancelled|unexpected|undefined|interrupted|killed|\w*faulted|did not)\b"
+    );
+    counts_any(text, results)
+}
+
+/// Whether `text` counts more than none of any of `results`.
+fn counts_any(text: &str, results: &Pattern) -> bool {
+    let before = pattern!(r"(?:^|[^\d.])(\d+)(?: \([\d.]+%\))?(?: [a-zA-Z()]+){0,2} $");
+    let after = pattern!(r"^(?:\(s\))?( *[:=] *| +)(\d+)(?:$|[^\d.%]|\.(?:$|\D))");
+    let denies = pattern!(r"(?i)\b(?:no|zero|without|expected|known|ignored|allowed) $");
+    text.split([',', ';', '|']).any(|clause| {
+        // In `passed 9 failed 0`, each count follows its word.
+        let ends_on_count = clause.trim_end_matches([' ', '.', ')']).ends_with(char::is_numeric);
+        results.captures_iter(clause).filter_map(|found| found.range(0)).any(|word| {
+            let (left, right) = (&clause[..word.start], &clause[word.end..]);
+            let earlier = before.group(left);
+            let later = after
+                .captures(right)
+                .filter(|it| earlier.is_none() || ends_on_count || !it.text(1).trim().is_empty());
+            let count = later.map(|it| it.text(2)).or(earlier);
+            !denies.is_match(left) && count.is_some_and(|it| it.bytes().any(|digit| digit != b'0'))
+        })
+    })
 }
 
 /// Whether a message says only that there were problems, which are then listed above it.

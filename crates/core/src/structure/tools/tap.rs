@@ -1,6 +1,7 @@
 //! The Test Anything Protocol, with Perl's `prove`, Bats and Automake's harness.
 
 use super::prelude::*;
+use crate::structure::Block;
 
 pub(super) const TOOL: Tool = Tool {
     triggers: &[
@@ -11,6 +12,7 @@ pub(super) const TOOL: Tool = Tool {
         Anywhere("Dubious, test returned"),
         Anywhere("# Looks like you planned"),
         Start("Result: "),
+        Start("Files="),
         Start("All tests successful"),
         Start("Test Summary Report"),
         Start("Bail out!"),
@@ -56,6 +58,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             .iter()
             .find(|line| pattern!(r"^(?:[\w.]*Error|error|message): [^|>]").is_match(&line.text));
         let name = facts.tests.numbered(name, number);
+        // node-tap's word on a file whose process died, which printed its reason above.
+        if message.is_none() && body.iter().any(|line| line.text.starts_with("exitCode: ")) {
+            facts.test_verdict(at, &name);
+            return Some(at.through(&body).last());
+        }
         return facts.failed_test_at(at, &name, &body, message.map_or(at.id, |line| line.id));
     }
     // CPAN's word on the command that it ran.
@@ -103,10 +110,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             pattern!(r"^(\S+) +\(Wstat: ").group(text).filter(|_| !has_passed)
         });
     }
-    if at.starts_with_any(&["Bail out!", "Bailout called"])
-        || text.contains("# Looks like you planned")
-    {
+    if at.starts_with_any(&["Bail out!", "Bailout called"]) {
         return facts.single(Role::Error);
+    }
+    if pattern!(r"# Looks like (?:you planned|your test exited with)").is_match(text) {
+        return stopped_short(at, facts);
     }
     if let Some(count) = pattern!(r"^# (?:fail|FAIL:|ERROR:|XFAIL:) +(\d+)$").group(text) {
         return if count == "0" || text.contains('X') { Some(at.id) } else { facts.summary() };
@@ -114,6 +122,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     match text {
         "Result: PASS" | "All tests successful." => facts.passes(Extent::Tool),
         "Result: FAIL" => facts.relay(),
+        _ if text.starts_with("Files=") && text.contains(" wallclock ") => Some(at.id),
         _ if text.starts_with("# Looks like you") => facts.summary(),
         // tape heads a test's results with its name.
         _ if pattern!(r"^# [^:]*$").is_match(text) && !facts.is_in_failed_test() => {
@@ -121,4 +130,17 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         }
         _ => None,
     }
+}
+
+/// Test::More's word on a file that ran too few tests, or died. Perl's last message then tells why.
+fn stopped_short(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    const NEAR: u32 = 3;
+    let is_near = |block: &&mut Block| block.span.end.plus(NEAR) > at.id;
+    match facts.latest_block().filter(is_near) {
+        Some(message) if message.role == Role::Lint => message.role = Role::Exception,
+        Some(fault) if fault.role.states_a_fault() => {}
+        _ if at.text.contains(" planned ") => return facts.single(Role::Account),
+        _ => {}
+    }
+    facts.summary()
 }

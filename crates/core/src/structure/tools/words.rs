@@ -47,7 +47,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
 
     let is_no_news = pattern!(concat!(
         // A count of none, or of tests that are meant to fail.
-        r"^\W*(?i:fail(?:ed|ures)|errors): +0$|^\d+ (?:known|expected) failures?$",
+        r"^\W*(?i:fail(?:ed|ures)|errors):? +0(?: of +\d+)?$|^\d+ (?:known|expected) failures?$",
         // The JVM's notice on standard error, and Maven's pointer to its help.
         r"|^Picked up \w*JAVA\w*: |^-> \[Help \d",
         // What Lintian was told to let pass.
