@@ -204,7 +204,13 @@ pub(super) fn is_closing_remark(text: &str) -> bool {
         r"|[$#]$|^[^<]*>$|(?:^|\D)%$|^(?:</(?:pre|code|details)>)+$",
     ));
     let is_stop = pattern!(r"(?i)timed? ?out|terminat|kill|abort|cancel").is_match(text);
-    remark.is_match(text) && !is_stop && !is_work(text) && !is_echo(text)
+    let misses_limit =
+        pattern!(r"(?i)\b(?:below|under the|dropped|exceed\w*|(?:more|less|lower) than)\b");
+    remark.is_match(text)
+        && !is_stop
+        && !misses_limit.is_match(text)
+        && !is_work(text)
+        && !is_echo(text)
 }
 
 /// What the reader is told to do about it, or an aside.

@@ -142,7 +142,7 @@ impl Role {
     }
 }
 
-/// A line that says how something ended.
+/// A line that says how something ended, or, with no outcome, that a later count may hide a failure.
 #[derive(Clone, Copy)]
 pub(crate) struct Ending {
     pub line: LineId,

@@ -249,3 +249,63 @@ fn one_suites_bare_ok_does_not_cover_another() {
     // A script may have tried the suite again.
     assert_blameless(&format!("+ ./suites\n{both}"), Outcome::Unknown);
 }
+
+#[test]
+fn a_runner_that_broke_counts_its_passes_in_vain() {
+    let jest = "Tests:       5 passed, 5 total";
+    let dotnet = "Passed!  - Failed:     0, Passed:    30, Skipped:     0, Total:    30";
+    for (fault, count) in [
+        ("✘ Timed out while running tests", "1 test passed"),
+        ("✘ test/press.js exited with a non-zero exit code: 1", "3 tests passed"),
+        ("Jest: Coverage data for ./src/press/ was not found.", jest),
+        ("PASS a.test.js\n  ●  Cannot log after tests are done. Did you forget to wait?", jest),
+        (
+            "ReferenceError: You are trying to `import` a file after the Jest environment has been torn down.",
+            jest,
+        ),
+        (
+            "Re-run pytest with --snapshot-update to delete unused snapshots.",
+            "=== 4 passed in 0.12s ===",
+        ),
+        ("[xUnit.net 00:00:03.22] Catastrophic failure: System.IO.IOException : no scale", dotnet),
+        ("CSC : error CS2001: Source file 'Press.cs' could not be found.", dotnet),
+        ("ERRO [linters_context] typechecking error: no main module", "0 issues."),
+        ("2 vulnerabilities found - Packages audited: 830\nSeverity: 2 High", "Done in 1.22s."),
+    ] {
+        assert_ne!(read(&format!("{fault}\n{count}\n")).outcome, Outcome::Passed, "{fault}");
+        assert_blameless(&format!("{count}\n"), Outcome::Passed);
+    }
+    for log in [
+        "0 examples, 0 failures",
+        "3 tests, 0 failures, 1 not run",
+        "OK (3 tests, 3 assertions)\nTotal coverage is 55 %, which is below the accepted 80 %",
+    ] {
+        assert_ne!(read(log).outcome, Outcome::Passed, "{log}");
+    }
+}
+
+#[test]
+fn a_job_that_a_failed_runner_lets_finish_passes_nothing() {
+    let make = "make: *** [Makefile:3: docs] Error 1\nmake: *** Waiting for unfinished jobs....";
+    let npm =
+        "npm error Lifecycle script `build` failed with error:\nnpm error workspace docs@1.0.0";
+    for failure in [make, npm] {
+        let failed = format!("+ ./all\npress.c:3:1: error: no tare\n{failure}\n");
+        assert_blames(&format!("{failed}{}", SUCCESSES[0]), "no tare");
+        assert_blameless(&format!("{failed}+ gradle jar\n{}", SUCCESSES[0]), Outcome::Passed);
+    }
+}
+
+#[test]
+fn a_denial_of_errors_is_no_fault() {
+    for denial in [
+        "[OK] No errors",
+        "No syntax errors detected in crate.php",
+        "1 chart(s) linted, 0 chart(s) failed",
+        "Passed checks: 12, Failed checks: 0, Skipped checks: 0",
+        "Total accumulated errors = 0",
+    ] {
+        assert_blameless(&format!("+ ./check\n{denial}\n"), Outcome::Unknown);
+    }
+    assert_blames("+ ./check\nERROR: expected no errors\n", "expected no errors");
+}

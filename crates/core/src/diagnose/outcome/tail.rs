@@ -86,10 +86,10 @@ impl<'a> Tail<'a> {
         // or of a checker.
         let is_partial = word.of == Extent::Part || counts_tests(&self.text(word.line));
         let has_failed = || {
-            earlier.iter().any(|ending| ending.outcome == Outcome::Failed)
+            earlier.iter().any(|ending| ending.outcome != Outcome::Passed)
                 || self.signs().any(|(span, strength)| {
                     // gcc names the function above its error.
-                    (word.of == Extent::Part && strength == Strength::Fatal)
+                    strength == Strength::Fatal
                         || span.iter().take(3).any(|line| self.faults_the_source(line))
                 })
         };

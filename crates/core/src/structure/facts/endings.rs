@@ -44,6 +44,9 @@ impl Facts<'_> {
         // A script may print `Job succeeded`, or the end of a job that it started elsewhere.
         let is_of_guest = of == Extent::Run && self.is_of_guest();
         let of = if is_of_guest && outcome == Outcome::Passed { Extent::Tool } else { of };
+        let is_late_job =
+            (of, outcome) == (Extent::Tool, Outcome::Passed) && self.has_failed_runner();
+        let of = if is_late_job { Extent::Part } else { of };
         self.outline.endings.push(Ending { line: self.line, outcome, of, scope: None });
         match of {
             Extent::Test | Extent::Part | Extent::Tool => return Some(self.line),
@@ -62,6 +65,19 @@ impl Facts<'_> {
         }
         self.step_boundary = self.line.plus(1);
         Some(self.line)
+    }
+
+    /// The runner has failed, so what its other jobs go on to report is no success of its own.
+    pub(crate) fn lets_jobs_finish(&mut self) {
+        self.failed_runner = Some(self.line);
+    }
+
+    fn has_failed_runner(&mut self) -> bool {
+        // A job may have tasks, but a step or a command begins only after the runner has ended.
+        let has_ended =
+            |&mut since: &mut LineId| self.steps.recent(since).any(|it| it.rank != Rank::Task);
+        self.failed_runner.take_if(has_ended);
+        self.failed_runner.is_some()
     }
 
     pub(crate) fn passes(&mut self, of: Extent) -> Option<LineId> {

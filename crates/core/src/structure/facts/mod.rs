@@ -30,6 +30,8 @@ pub(crate) struct Facts<'a> {
     step_boundary: LineId,
     /// The first report of a failed step since the service last closed a run.
     first_failed_step: Option<LineId>,
+    /// Where a runner failed that then let its other jobs finish, until the next command.
+    failed_runner: Option<LineId>,
     outline: Outline,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Facts<'a> {
             latest_report: LineSpan::default(),
             step_boundary: start,
             first_failed_step: None,
+            failed_runner: None,
             outline: Outline { runs: vec![Run { start, ..Run::default() }], ..Outline::default() },
         }
     }

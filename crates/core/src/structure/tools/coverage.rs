@@ -42,7 +42,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         // coverage.py and pytest-cov.
         r"^(?:ERROR: )?Coverage failure: total of |^FAIL Required test coverage",
         // Jest, Vitest, nyc and c8.
-        r"|^Jest: .*threshold|^ERROR: Coverage for .* does not meet",
+        r"|^Jest: (?:.*threshold|Coverage data for )|^ERROR: Coverage for .* does not meet",
         // JaCoCo.
         r"|^(?:\[ant:jacocoReport\] )?Rule violated for \w+ ",
         // SimpleCov and Tarpaulin.

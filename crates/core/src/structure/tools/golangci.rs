@@ -22,7 +22,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     if text == "0 issues." {
         // An error of its own fails the run, though it is no issue.
-        let has_error = at.above().next().is_some_and(|line| line.text.starts_with("level=error "));
+        let has_error =
+            at.above().next().is_some_and(|line| line.starts_with_any(&["level=error ", "ERRO "]));
         return if has_error { facts.relay() } else { facts.passes(Extent::Tool) };
     }
     if pattern!(r"^\d+ issues:$").is_match(text) {

@@ -1,4 +1,4 @@
-//! What test runners say when they are stopped, before they count the passes so far as usual.
+//! What test runners say when they are stopped or break, before they count the passes so far as usual.
 
 use super::prelude::*;
 
@@ -9,17 +9,42 @@ pub(super) const TOOL: Tool = Tool {
         Anywhere("Interrupted. Exiting..."),
         Anywhere(" interrupted"),
         Start("Timed out waiting "),
+        Start("✘ "),
+        Anywhere("Catastrophic failure: "),
+        Anywhere(" after the Jest environment "),
+        Start("Re-run pytest with --snapshot-update"),
     ],
     parse,
 };
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    let may_fail = pattern!(concat!(
+        // Jest fails for this only without workers.
+        r"after the Jest environment has been torn down",
+        // syrupy can be set to let it go.
+        r"|to delete unused snapshots",
+    ));
+    if may_fail.is_match(&at.text) {
+        facts.ends(Extent::Part, Outcome::Unknown);
+        return None;
+    }
+    let crash = pattern!(concat!(
+        // xUnit.
+        r"\] Catastrophic failure: ",
+        // AVA.
+        r"|^✘ \S+ exited (?:with a non-zero|due to )",
+    ));
+    if crash.is_match(&at.text) {
+        return facts.fatal(Role::Account, LineSpan::single(at.id), at.id, None);
+    }
     let stop = pattern!(concat!(
         r"^RSpec is shutting down",
         // pytest.
         r"|^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit:)",
         // Minitest, after its dots.
         r"|^[.S]*Interrupted\. Exiting\.\.\.$",
+        // AVA.
+        r"|^✘ Timed out while running tests",
         // Playwright.
         r"|^[1-9]\d* interrupted$|^Timed out waiting [\d.]+s for the (?:entire test run|test suite)",
     ));

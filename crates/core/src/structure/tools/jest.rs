@@ -35,7 +35,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     if text.starts_with("PASS ") {
         // What a passing suite logged is indented under its name.
-        return Some(at.through(&at.indented_body()).last());
+        let logged = at.indented_body();
+        // It fails the run, but only one without workers.
+        if logged.iter().any(|line| line.text.contains("Cannot log after tests are done")) {
+            facts.ends(Extent::Part, Outcome::Unknown);
+        }
+        return Some(at.through(&logged).last());
     }
     if let Some(name) = text.strip_prefix("● ") {
         let body = at.indented_body();

@@ -41,6 +41,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         }
         // It waits for the other jobs.
         if news.ends_with("...") || news.ends_with('…') {
+            facts.lets_jobs_finish();
             return Some(at.id);
         }
     }

@@ -46,6 +46,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         r"|^added \d+ packages?\b.* in [\dms.]+$",
     ));
     if is_done.is_match(text) {
+        // `yarn audit` says this whatever it found.
+        if at.above().next().is_some_and(|line| line.text.starts_with("Severity: ")) {
+            return facts.relay();
+        }
         return facts.passes(Extent::Part);
     }
     if pattern!(r"^> (?:@[\w.-]+/)?[\w.-]+@\S+ \S+").is_match(text) {
@@ -87,6 +91,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     };
     facts.block(role, at.through(&rest), line);
     facts.ends(Extent::Tool, Outcome::Failed);
+    if lines().any(|(_, message)| message.starts_with("workspace ")) {
+        facts.lets_jobs_finish();
+    }
     Some(at.through(&rest).last())
 }
 

@@ -90,9 +90,10 @@ fn failures_counted(text: &str) -> Option<bool> {
 /// Whether a tally counts results that fail the run with some runners, and not with others.
 fn is_doubtful(text: &str) -> bool {
     let results = pattern!(
-        r"(?i)\b(?:broken|aborted|cancelled|unexpected|undefined|interrupted|killed|\w*faulted|did not)\b"
+        r"(?i)\b(?:broken|aborted|cancelled|unexpected|undefined|interrupted|killed|\w*faulted|did not|not run)\b"
     );
-    counts_any(text, results)
+    // A runner that stops before its first test may count as usual.
+    counts_any(text, results) || pattern!(r"^0 (?:examples|specs|runs), ").is_match(text)
 }
 
 /// Whether `text` counts more than none of any of `results`.

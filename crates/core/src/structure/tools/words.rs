@@ -72,6 +72,17 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             facts.single(role_of_exit(found.text(1)))
         };
     }
+    let none = pattern!(concat!(
+        // "no lint errors", "0 chart(s) failed".
+        r"(?i)\b(?:no|without|0) (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
+        // "Failed checks: 0".
+        r"|\b(?:fail(?:ed|ing|ures?)|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
+    ));
+    let is_denied = none.is_match(text) && !none.split(text).any(|part| word.is_match(part));
+    if is_denied && at.level.is_none_or(|level| level == Level::Info) {
+        // A count is no complaint, but "expected no errors" may be one.
+        return text.contains(": 0").then_some(at.id);
+    }
     if super::only_counts(text) {
         return match text {
             _ if text.contains(" 0 err") => Some(at.id),
@@ -123,10 +134,6 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             at.through(&detail),
             detail.first().filter(|_| is_bare).map_or(at.id, |line| line.id),
         );
-        return Some(at.id);
-    }
-    let none = pattern!(r"(?i)\b(?:fail(?:ed|ures?)|errors?): +0\b");
-    if none.is_match(text) && !none.split(text).any(|part| word.is_match(part)) {
         return Some(at.id);
     }
     (!pattern!(r"(?i)^\W*exit\b").is_match(text)).then(|| facts.single(Role::Mention))?
