@@ -43,7 +43,7 @@ pub(super) fn is_output(text: &str) -> bool {
         words.clone().take(2).any(|word| word.ends_with(':')) && !text.trim_end().ends_with(':');
     text.contains('\x1b')
         || words.clone().take(2).any(|word| matches!(word, "ERR!" | "ERROR" | "FAIL" | "FAILED"))
-        || text.starts_with(['[', '+', '$', '\t'])
+        || text.starts_with(['[', '+', '$', '\t', '✓', '✔', '✗', '✘', '✖'])
         || text.starts_with("  ")
         || text.starts_with("-- ")
         || (text.starts_with("Error in ") && text.contains(" :"))

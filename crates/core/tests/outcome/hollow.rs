@@ -304,6 +304,7 @@ fn a_denial_of_errors_is_no_fault() {
         "1 chart(s) linted, 0 chart(s) failed",
         "Passed checks: 12, Failed checks: 0, Skipped checks: 0",
         "Total accumulated errors = 0",
+        "Fail: 0 ( 0%)",
     ] {
         assert_blameless(&format!("+ ./check\n{denial}\n"), Outcome::Unknown);
     }

@@ -129,7 +129,9 @@ impl<'a> Facts<'a> {
         );
         let exception = pattern!(r"^(?:[\w.:\\]*(?:Error|Exception)\b|\*\* \()");
         let has_words = |line: &&Line| line.text.contains(char::is_alphabetic);
-        let opening = || body.iter().take(12).filter(has_words);
+        // Bats lists the helpers that a test was in, which are named for what they assert.
+        let is_call = |line: &&Line| line.starts_with_any(&["(from function `", "from function `"]);
+        let opening = || body.iter().take(12).filter(has_words).filter(|line| !is_call(line));
         let statements =
             || opening().filter(|line| line.text.len() >= 20 || !line.text.ends_with(':'));
         let message = statements()

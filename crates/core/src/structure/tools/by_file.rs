@@ -12,12 +12,14 @@ pub(super) const TOOL: Tool = Tool {
         Start("In "),
         Start("For more information:"),
         Start("ESLint found too many warnings"),
+        Start(ESLINT_CRASHES),
         Anywhere(FAIL_UNDER),
         Start("************* Module "),
     ],
     parse,
 };
 
+const ESLINT_CRASHES: &str = "Oops! Something went wrong! :(";
 /// Pylint's score is too low.
 const FAIL_UNDER: &str = " below fail-under threshold";
 
@@ -56,6 +58,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         let files = blocks.take_while(is_file).count();
         facts.fails_for_warnings(files);
         return facts.summary();
+    }
+    if at.text == ESLINT_CRASHES {
+        // An exception in this place is read as any other is.
+        let reason = at.below().take(5).find(|line| line.text.starts_with("ESLint "))?;
+        return facts.fatal(Role::Account, LineSpan::inclusive(at.id, reason.id), reason.id, None);
     }
     if at.text.contains(FAIL_UNDER) {
         return facts.summary();

@@ -64,6 +64,7 @@ mod languages;
 mod latexmk;
 mod linker;
 mod lint;
+mod lisp;
 mod lit;
 mod ltp;
 mod lua;
@@ -245,6 +246,7 @@ pub(super) const TOOLS: &[Tool] = &[
     erlang::TOOL,
     ert::TOOL,
     clojure::TOOL,
+    lisp::TOOL,
     webpack::TOOL,
     cucumber::TOOL,
     dotnet_test::TOOL,

@@ -31,8 +31,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let (last, location) =
         backtrace(std::iter::once(Line::read(at.log, at.id)).chain(at.below()), facts);
     if !raises {
-        // Bundler and many loggers print the class and the message above the frames.
-        let is_class = pattern!(r"^[A-Z]\w*(?:::[A-Z]\w*)+: \S");
+        // Bundler, Cucumber and many loggers print the class and the message above the frames.
+        let is_class = pattern!(r"^[A-Z]\w*(?:::[A-Z]\w*)+: \S|\S \([A-Z]\w*(?:::[A-Z]\w*)+\)$");
         let above = at.above().next().filter(|line| is_class.is_match(&line.text));
         if let Some(raised) = above.filter(|it| facts.recent_blocks(it.id).next().is_none()) {
             let span = LineSpan::inclusive(raised.id, last?);

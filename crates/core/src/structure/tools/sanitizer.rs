@@ -3,7 +3,10 @@
 use super::prelude::*;
 
 pub(super) const TOOL: Tool =
-    Tool { triggers: &[Anywhere("Sanitizer"), Anywhere(": runtime error: ")], parse };
+    Tool { triggers: &[Anywhere("Sanitizer"), Anywhere(": runtime error: "), Start(LEAK)], parse };
+
+/// It opens a report whose heading was cut off.
+const LEAK: &str = "Direct leak of ";
 
 fn is_frame(line: &Line) -> bool {
     pattern!(r"^#\d+ \S").is_match(&line.text)
@@ -14,7 +17,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         if is_undefined_behaviour(at) && is_outlived(at) { Role::Warning } else { Role::Exception };
     let body = if is_undefined_behaviour(at) {
         at.paragraph(is_frame)
-    } else if is_heading(at) {
+    } else if is_heading(at) || at.text.starts_with(LEAK) {
         let mut body = at.body(|line| !is_heading(line));
         let summary = body.iter().position(|line| line.text.starts_with("SUMMARY: "));
         let frames_end = || body.iter().take(40).rposition(is_frame);

@@ -11,6 +11,9 @@ pub(super) const TOOL: Tool = Tool {
         Anywhere("offense"),
         Anywhere(" problem"),
         Start("OK ("),
+        Anywhere(" unhandled rejection"),
+        Anywhere(" uncaught exception"),
+        Anywhere(" remained pending "),
     ],
     parse,
 };
@@ -63,9 +66,23 @@ fn failures_counted(text: &str) -> Option<bool> {
     if text.len() > LONGEST || !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let tally = pattern!(
-        r"(?i)^\W*(?:(?:tests?(?: run| results?| suites| files)?|ran|executed|finished|found|total(?: tests)?|summary|results?|suites|specs|successes|passed|failed|ok|done|test cases|assertions|errors)\b[\w .:!-]{0,24}?\W+)?\d+(?:,|[ /](?:\(\w+\) |of \d+ |out of \d+ |\d+ )?(?:(?:sub|doc)?tests?|specs?|snapshots?|examples?|runs?|scenarios?|steps|files?|assertions?|successes|pass(?:ed|ing|es)|fail(?:ed|ing|ures?)|errors?|problems?|warnings?|total)\b)"
-    );
+    // AVA gives these on lines of their own.
+    if pattern!(r"^[1-9]\d* (?:un(?:handled|caught) \w+$|tests? remained pending )").is_match(text)
+    {
+        return Some(true);
+    }
+    let tally = pattern!(concat!(
+        // A label may come first.
+        r"(?i)^\W*(?:(?:tests?(?: run| results?| suites| files)?|ran|executed|finished|found",
+        r"|total(?: tests)?|summary|results?|suites|specs|successes|passed|failed|ok|done",
+        r"|test cases|assertions|errors)\b[\w .:!-]{0,24}?\W+)?",
+        // A number, perhaps as a share of another.
+        r"\d+(?:,|[ /](?:\(\w+\) |of \d+ |out of \d+ |\d+ )?",
+        // What it counts.
+        r"(?:(?:sub|doc)?tests?|specs?|snapshots?|examples?|runs?|scenarios?|steps|files?",
+        r"|assertions?|successes|pass(?:ed|ing|es)|fail(?:ed|ing|ures?)|errors?|problems?",
+        r"|warnings?|total)\b)",
+    ));
     let subject = pattern!(
         r"(?i)\d (?:\w+ )?(?:pass|fail|error|problem|offense)|(?:pass|fail|error)\w*[: ] *\d|^OK \(|no offenses"
     );

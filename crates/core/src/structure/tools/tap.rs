@@ -123,7 +123,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         "Result: PASS" | "All tests successful." => facts.passes(Extent::Tool),
         "Result: FAIL" => facts.relay(),
         _ if text.starts_with("Files=") && text.contains(" wallclock ") => Some(at.id),
-        _ if text.starts_with("# Looks like you") => facts.summary(),
+        _ if at.starts_with_any(&["# Looks like you", "# bats warning: Executed "]) => {
+            facts.summary()
+        }
         // tape heads a test's results with its name.
         _ if pattern!(r"^# [^:]*$").is_match(text) && !facts.is_in_failed_test() => {
             at.below().next().filter(|next| next.text.starts_with("ok ")).map(|_| at.id)

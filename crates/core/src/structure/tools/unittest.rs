@@ -11,6 +11,7 @@ pub(super) const TOOL: Tool = Tool {
         Anywhere(" ... FAIL"),
         Anywhere(" ... ERROR"),
         Start("UNEXPECTED SUCCESS: "),
+        Anywhere(") failed:"),
     ],
     parse,
 };
@@ -29,6 +30,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     if let Some(name) = text.strip_prefix("UNEXPECTED SUCCESS: ") {
         return facts.test_verdict(at, &id(name));
+    }
+    // Django's parallel runner says this before it crashes, unable to pass the traceback on.
+    if let Some(name) = pattern!(r"^(\w+ \([\w.]+\)) failed:$").group(text) {
+        return facts.failed_test(at, &id(name), &at.indented_body());
     }
     if pattern!(r"^FAILED \((?:failures|errors|SKIP|skipped|\w*expected \w+)=").is_match(text) {
         return facts.summary();

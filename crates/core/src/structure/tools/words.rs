@@ -76,7 +76,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         // "no lint errors", "0 chart(s) failed".
         r"(?i)\b(?:no|without|0) (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
         // "Failed checks: 0".
-        r"|\b(?:fail(?:ed|ing|ures?)|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
+        r"|\b(?:fail(?:ed|ing|ures?)?|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
     ));
     let is_denied = none.is_match(text) && !none.split(text).any(|part| word.is_match(part));
     if is_denied && at.level.is_none_or(|level| level == Level::Info) {
