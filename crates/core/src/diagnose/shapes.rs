@@ -162,13 +162,13 @@ pub(super) fn speaker(text: &str) -> Option<&str> {
 /// The echo of a command that checks something and prints nothing, whatever it finds.
 pub(super) fn is_silent_check(text: &str) -> bool {
     let check = pattern!(concat!(
-        r"^(?:\+|\$|Run) (?:test |'?\[\[?'? ",
-        r"|e?grep (?:\S+ )*-(?:\w*q\w*|-quiet) |cmp (?:-s|--silent) |git diff\S* .*--quiet)",
+        // A test of a file, of a program's output, or of a size. Others mostly pass a status on.
+        r"^[+$] (?:test|'?\[\[?'?) (?:(?:'?!'? )?-[efsx] |-z '?[^'\s]|\d+ -[lg][te] \d\d)",
+        r"|^[+$] (?:e?grep (?:\S+ )*-(?:\w*q\w*|-quiet) |cmp (?:-s|--silent) )",
+        r"|^[+$] git diff\S* .*--quiet",
     ));
-    // A status that was saved, or a variable that is not filled in, stands for an earlier command.
-    let passes_on =
-        pattern!(r".\$|^\S+ \S+ '?(?:\d{1,3}|true|false)'? \S+ '?(?:[01]|true|false)\b");
-    check.is_match(text) && !passes_on.is_match(text)
+    // A variable that is not filled in stands for an earlier command.
+    check.is_match(text) && !text[1..].contains('$')
 }
 
 /// A runner's sum, such as `48 passed`, or unittest's bare `OK`.
@@ -204,8 +204,9 @@ pub(super) fn is_closing_remark(text: &str) -> bool {
         r"|[$#]$|^[^<]*>$|(?:^|\D)%$|^(?:</(?:pre|code|details)>)+$",
     ));
     let is_stop = pattern!(r"(?i)timed? ?out|terminat|kill|abort|cancel").is_match(text);
-    let misses_limit =
-        pattern!(r"(?i)\b(?:below|under the|dropped|exceed\w*|(?:more|less|lower) than)\b");
+    let misses_limit = pattern!(
+        r"(?i)\b(?:is below|below the|under the|dropped|exceed\w*|(?:more|less|lower) than)\b"
+    );
     remark.is_match(text)
         && !is_stop
         && !misses_limit.is_match(text)

@@ -1,11 +1,13 @@
 //! A log inside JSON: one string, a field of a reply, or one record for each line.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::prefix::variety;
-use super::record::{LANE_FIELDS, LEAST_VARIETY, Record, TEXT_FIELDS, differ_in, replace};
+use super::record::{LANE_FIELDS, LEAST_VARIETY, Record, TEXT_FIELDS, differ_in, is_time, replace};
 use super::survey::{bulk_of_paste, content, onward, sample, sample_of};
 use super::wording::is_among;
 use crate::log::{Log, stamp};
@@ -46,19 +48,22 @@ pub(super) fn unescape(log: &mut Log) -> bool {
 
 /// Docker and `go test` cut a long line into records, of which only the last ends with a newline.
 fn join_pieces(log: &mut Log, field: &str) {
-    /// `go test` cuts at 1 KB, and never within a character.
-    const SHORTEST_PIECE: usize = 1_020;
+    // They cut at 1 KB and 16 KB, give or take a character.
+    const CUTS: [RangeInclusive<usize>; 2] = [1_020..=1_024, 16_380..=16_392];
     let mut pieces: Vec<(LineId, Value)> = Vec::new();
     for id in log.all().iter() {
-        if pieces.is_empty() && log.unrendered(id).len() < SHORTEST_PIECE {
+        if pieces.is_empty() && log.unrendered(id).len() < *CUTS[0].start() {
             continue;
         }
         let record = parse(log.unrendered(id), false).unwrap_or_default();
         let text = record[field].as_str().unwrap_or_default();
-        let (is_last, is_cut) = (text.ends_with('\n'), text.len() >= SHORTEST_PIECE);
-        let is_apart =
-            |first: &Value| ["stream", "Package"].iter().any(|it| first[it] != record[it]);
-        if !(is_last || is_cut) || pieces.first().is_some_and(|(_, first)| is_apart(first)) {
+        let (is_last, is_cut) =
+            (text.ends_with('\n'), CUTS.iter().any(|it| it.contains(&text.len())));
+        let is_apart = |(_, first): &(LineId, Value)| {
+            let mut members = record.as_object().into_iter().flatten();
+            members.any(|(name, value)| name != field && !is_time(name) && first[name] != *value)
+        };
+        if !(is_last || is_cut) || pieces.first().is_some_and(is_apart) {
             pieces.clear();
         }
         pieces.extend((is_last || is_cut).then_some((id, record)));

@@ -100,7 +100,7 @@ impl<'a> Record<'a> {
 }
 
 /// Whether a field of this name holds a record's time.
-fn is_time(name: &str) -> bool {
+pub(super) fn is_time(name: &str) -> bool {
     is_among(name, "ts dt date") || name.to_ascii_lowercase().contains("time")
 }
 

@@ -35,8 +35,8 @@ pub(super) fn strip_line_ends(log: &mut Log) -> bool {
 /// The AWS CLI prints a record's fields in the order of their names, so its time comes last.
 pub(super) fn strip_last_times(log: &mut Log) -> bool {
     let text_len = |line: &str| {
-        let len = line.len().checked_sub("\t1700000000000".len())?;
-        (line.as_bytes()[len] == b'\t' && stamp::is_seconds(&line[len + 1..])).then_some(len)
+        let (text, time) = line.strip_prefix("EVENTS\t").and(line.trim_end().rsplit_once('\t'))?;
+        (stamp::is_seconds(time) && text.matches('\t').count() > 1).then_some(text.len())
     };
     if !most_lines(log, 80, |line| text_len(line).is_some()) {
         return false;
@@ -49,11 +49,16 @@ pub(super) fn strip_last_times(log: &mut Log) -> bool {
     true
 }
 
-/// A viewer's column of times, which a copy puts above each line. A step's seconds come below it.
+/// A viewer's column of times, which a copy puts above each line. Drone has the seconds below a
+/// line, and its number above.
 pub(super) fn strip_lone_times(log: &mut Log) -> bool {
-    let is_date = |text: &str| stamp::any_len(text) == Some(text.len());
-    let is_time = |text: &str| is_date(text) || (text.ends_with('s') && stamp::is_seconds(text));
-    let is_lone = |log: &Log, id| is_time(log.unrendered(id).trim_ascii());
+    let is_date = |text: &str| stamp::read(text.as_bytes()).is_some_and(|it| it.len == text.len());
+    let is_number = |text: &str| text.len() < 12 && text.parse::<u32>().is_ok();
+    let is_lone = |log: &Log, id: LineId| {
+        let text = |id| log.unrendered(id).trim_ascii();
+        is_date(text(id))
+            || (text(id).strip_suffix('s').is_some_and(is_number) && is_number(text(id.minus(2))))
+    };
     let times = sample(log).filter(|&id| is_lone(log, id) && !is_lone(log, id.plus(1))).count();
     if times < FEWEST_LINES || times * 10 < sample(log).count() * 3 {
         return false;
@@ -62,7 +67,7 @@ pub(super) fn strip_lone_times(log: &mut Log) -> bool {
     for id in log.all().iter() {
         let text = log.unrendered(id).to_owned();
         if is_lone(log, id) {
-            time = stamp::millis(&text).filter(|_| is_date(text.trim_ascii()));
+            time = stamp::millis(text.trim_ascii()).filter(|_| is_date(text.trim_ascii()));
             log.remove(id);
         } else if time.is_some() && log.insert_timed_after(id, &text, time.take()) {
             log.remove(id);

@@ -209,7 +209,12 @@ fn a_silent_check_that_a_script_ends_on_comes_before_chatter_but_not_before_a_fa
         assert_eq!(first("Error: the quota is used up"), "Error: the quota is used up");
     }
     // These only pass a status on, or tidy up.
-    for end in ["+ test 1 = 0", "+ finish\n+ test -d /tmp/press", "+ '[' -s heavy ']'\n+ exit 1"] {
+    for end in [
+        "+ test no = yes",
+        "+ cleanup\n+ docker rm db\n+ '[' -f pid ']'",
+        "+ finish\n+ test -d /tmp/press",
+        "+ '[' -s heavy ']'\n+ exit 1",
+    ] {
         assert_eq!(
             step(&format!("+ ./weigh\npears are heavy\n{end}")).findings[0].text,
             "pears are heavy"

@@ -225,6 +225,8 @@ fn a_count_of_failures_is_read_on_either_side_of_its_word() {
         "Results: 9 tests, pass=8 fail=N",
         "Results: 9 tests, passed 8 failed N",
         "Tests: 9 passed N failed",
+        "5 passed N failed 2 skipped in 0:00:01",
+        "Failed test cases: N, passed: 8 tests",
         "Summary: 9 tests, 8 passed (88%), N (11%) failed",
         "8 tests passed and N test(s) failed",
         "9 tests passed, N suites failed",
@@ -293,6 +295,8 @@ fn a_job_that_a_failed_runner_lets_finish_passes_nothing() {
         let failed = format!("+ ./all\npress.c:3:1: error: no tare\n{failure}\n");
         assert_blames(&format!("{failed}{}", SUCCESSES[0]), "no tare");
         assert_blameless(&format!("{failed}+ gradle jar\n{}", SUCCESSES[0]), Outcome::Passed);
+        // Gradle ran it, and let it fail.
+        assert_blameless(&format!("> Task :docs\n{failure}\n{}", SUCCESSES[0]), Outcome::Passed);
     }
 }
 
@@ -308,5 +312,13 @@ fn a_denial_of_errors_is_no_fault() {
     ] {
         assert_blameless(&format!("+ ./check\n{denial}\n"), Outcome::Unknown);
     }
-    assert_blames("+ ./check\nERROR: expected no errors\n", "expected no errors");
+    for fault in [
+        "Expected no errors, got 3",
+        "Deployment of v1.2.0 failed",
+        "Rank 0 failed with signal 9",
+        "warnings: 0 errors: 3",
+        "Error: 0 tests were collected",
+    ] {
+        assert_blames(&format!("+ ./check\n{fault}\n"), fault);
+    }
 }

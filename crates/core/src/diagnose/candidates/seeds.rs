@@ -5,7 +5,9 @@ use whyfail_protocol::{LineId, LineSpan, Outcome};
 
 use crate::catalogue::Claim;
 use crate::diagnose::failed_run::FailedRun;
-use crate::diagnose::shapes::{announces_failure, has_words, is_a_pass, is_silent_check};
+use crate::diagnose::shapes::{
+    announces_failure, has_words, is_a_pass, is_silent_check, is_winding_down,
+};
 use crate::diagnose::wording::Wording;
 use crate::structure::{Block, Extent, Line, Rank, Role};
 
@@ -222,12 +224,19 @@ fn closing_check(run: &FailedRun) -> Option<LineId> {
     let lines = run.settled.scopes[0].span.iter().rev().filter(|&it| !run.is_in_clean_up(it));
     let is_the_end = |line: &Line| {
         let is_command = line.starts_with_any(&["+", "$ "]);
-        let is_mark = run.is_recognised(line.id) && !is_command && !is_silent_check(&line.text);
+        let is_mark = run.is_recognised(line.id) && !is_command;
         is_mark || line.is_blank()
     };
     let last = lines.take(REACH).map(|line| run.line(line)).find(|line| !is_the_end(line))?;
-    // A trap calls a function or saves the status, and then looks for what to tidy up.
-    let is_trap =
-        pattern!(r"^\+ (?:local )?\w+(?:=\d+)?$").is_match(&run.line(last.id.minus(1)).text);
-    (is_silent_check(&last.text) && !is_trap).then_some(last.id)
+    is_silent_check(&last.text).then_some(())?;
+    let above = || run.above(last.id, REACH as u32);
+    let is_traced = |line: &Line| line.text.starts_with("+ ");
+    // A trap starts with a function's name, or by saving the status.
+    let opens_trap = |line: Line| pattern!(r"^\+ (?:local )?\w+(?:=\d+)?$").is_match(&line.text);
+    // What Git has just listed says more than the check.
+    let lists_files = |line: Line| line.starts_with_any(&["+ git status", "+ git diff"]);
+    let is_aside = above().take_while(is_traced).any(opens_trap)
+        || above().filter(is_traced).any(|line| is_winding_down(&line.text))
+        || above().find(is_traced).is_some_and(lists_files);
+    (!is_aside).then_some(last.id)
 }

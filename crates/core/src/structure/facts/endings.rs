@@ -72,6 +72,11 @@ impl Facts<'_> {
         self.failed_runner = Some(self.line);
     }
 
+    /// The run may have failed here, whatever its runner goes on to count.
+    pub(crate) fn may_have_failed(&mut self) {
+        self.ends(Extent::Part, Outcome::Unknown);
+    }
+
     fn has_failed_runner(&mut self) -> bool {
         // A job may have tasks, but a step or a command begins only after the runner has ended.
         let has_ended =

@@ -10,7 +10,6 @@ pub(super) const TOOL: Tool = Tool {
         Start("Diff in "),
         Start("< "),
         Start("Changes not staged "),
-        Anywhere(" differ"),
     ],
     parse,
 };
@@ -18,14 +17,6 @@ pub(super) const TOOL: Tool = Tool {
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if at.text.starts_with("Changes not staged ") {
         return status(at, facts);
-    }
-    // `diff -q` and `cmp`, which scripts also run to see whether to replace a file.
-    if pattern!(r"^Files \S+ and \S+ differ$|^\S+ \S+ differ: (?:byte|char) \d").is_match(&at.text)
-    {
-        return facts.single(Role::Mention);
-    }
-    if !at.starts_with_any(&["diff -", "--- ", "Diff in ", "< "]) {
-        return None;
     }
     if at.text.starts_with('<') {
         return plain(at, facts);

@@ -24,6 +24,11 @@ impl Cursor<'_> {
         std::iter::once(&**self).chain(body)
     }
 
+    /// Whether Maven or Gradle ran the program, and so has the last word.
+    pub(super) fn is_in_build_tool(&self) -> bool {
+        self.level.is_some() || self.above().take(500).any(|line| line.text.starts_with("> Task :"))
+    }
+
     /// Whether nothing more was printed after `line`.
     pub(super) fn ends_with(&self, line: LineId) -> bool {
         self.after(line).take(20).all(|line| line.is_blank())

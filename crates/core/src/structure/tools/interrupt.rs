@@ -25,7 +25,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         r"|to delete unused snapshots",
     ));
     if may_fail.is_match(&at.text) {
-        facts.ends(Extent::Part, Outcome::Unknown);
+        facts.may_have_failed();
         return None;
     }
     let crash = pattern!(concat!(

@@ -38,7 +38,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         let logged = at.indented_body();
         // It fails the run, but only one without workers.
         if logged.iter().any(|line| line.text.contains("Cannot log after tests are done")) {
-            facts.ends(Extent::Part, Outcome::Unknown);
+            facts.may_have_failed();
         }
         return Some(at.through(&logged).last());
     }

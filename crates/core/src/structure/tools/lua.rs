@@ -10,7 +10,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         return facts.message(Role::Diagnostic, at.through(&[]), at.id, location_in(&at.text));
     }
     if at.text.starts_with("Total: ") {
-        // A warning fails it too.
+        // Its warnings fail the run, which a count of errors alone does not show.
         let count = pattern!(r"^Total: [1-9]\d* warnings? / \d+ errors? in ");
         return count.is_match(&at.text).then(|| facts.summary())?;
     }
@@ -25,11 +25,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let mut above = above.take(12).take_while(|line| !line.text.contains(": in "));
     let message = above.find(has_place).or_else(|| at.above().next())?;
     // A file that does not compile has no frame.
-    let unread = own_location([&message]).filter(|_| message.text.contains(" near "));
+    let bad_syntax = own_location([&message]).filter(|_| message.text.contains(" near "));
     facts.message(
         Role::Exception,
         LineSpan::inclusive(message.id, last),
         message.id,
-        unread.or(location),
+        bad_syntax.or(location),
     )
 }

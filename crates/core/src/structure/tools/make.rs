@@ -41,7 +41,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         }
         // It waits for the other jobs.
         if news.ends_with("...") || news.ends_with('…') {
-            facts.lets_jobs_finish();
+            if !at.is_in_build_tool() {
+                facts.lets_jobs_finish();
+            }
             return Some(at.id);
         }
     }

@@ -91,7 +91,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     };
     facts.block(role, at.through(&rest), line);
     facts.ends(Extent::Tool, Outcome::Failed);
-    if lines().any(|(_, message)| message.starts_with("workspace ")) {
+    if lines().any(|(_, message)| message.starts_with("workspace ")) && !at.is_in_build_tool() {
         facts.lets_jobs_finish();
     }
     Some(at.through(&rest).last())

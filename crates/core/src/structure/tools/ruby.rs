@@ -48,10 +48,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         (last, location) = (end?, own);
     }
     // A file that does not compile has no frame.
-    let unread =
+    let bad_syntax =
         pattern!(r"': (?:--> )?(\S+:\d+): syntax error").group(&at.text).and_then(location_in);
     facts.block(Role::Exception, LineSpan::inclusive(at.id, last), root).location =
-        unread.or(location);
+        bad_syntax.or(location);
     Some(last)
 }
 

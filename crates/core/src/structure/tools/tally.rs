@@ -99,34 +99,34 @@ fn failures_counted(text: &str) -> Option<bool> {
     let falls_short = share.is_some_and(|it| it.text(1) != it.text(2)) && !text.contains("skip");
     let failures = pattern!(concat!(
         r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|error(?:s|ed)?|offenses?|invalid|not ok",
-        r"|crashe[ds]|panicked|exceptions?|timed out|timeouts)\b",
+        r"|crashe[ds]|panicked|un(?:caught|handled)|timed out|timeouts)\b",
     ));
     Some(falls_short || counts_any(text, failures))
 }
 
-/// Whether a tally counts results that fail the run with some runners, and not with others.
+/// Whether a tally counts results that fail the run with some runners and not with others, or no test.
 fn is_doubtful(text: &str) -> bool {
     let results = pattern!(
-        r"(?i)\b(?:broken|aborted|cancelled|unexpected|undefined|interrupted|killed|\w*faulted|did not|not run)\b"
+        r"(?i)\b(?:exceptions?|broken|aborted|cancelled|unexpected|undefined|interrupted|killed|\w*faulted|did not|not run)\b"
     );
-    // A runner that stops before its first test may count as usual.
-    counts_any(text, results) || pattern!(r"^0 (?:examples|specs|runs), ").is_match(text)
+    // RSpec counts as usual when a helper exits before the first test.
+    counts_any(text, results) || text.starts_with("0 examples, ")
 }
 
 /// Whether `text` counts more than none of any of `results`.
 fn counts_any(text: &str, results: &Pattern) -> bool {
     let before = pattern!(r"(?:^|[^\d.])(\d+)(?: \([\d.]+%\))?(?: [a-zA-Z()]+){0,2} $");
-    let after = pattern!(r"^(?:\(s\))?( *[:=] *| +)(\d+)(?:$|[^\d.%]|\.(?:$|\D))");
-    let denies = pattern!(r"(?i)\b(?:no|zero|without|expected|known|ignored|allowed) $");
+    let after = pattern!(r"^(?:\(s\))?((?: [a-z]+){0,2}: *| *= *| +)(\d+)(?:$|[^\d.%]|\.(?:$|\D))");
+    let denies = pattern!(r"(?i)\b(?:no|zero|without|expected|known|ignored|allowed)(?: to)? $");
     text.split([',', ';', '|']).any(|clause| {
         // In `passed 9 failed 0`, each count follows its word.
-        let ends_on_count = clause.trim_end_matches([' ', '.', ')']).ends_with(char::is_numeric);
+        let counts_follow = pattern!(r"(?i)^\D*\b(?:pass|fail|succe)\w* \d").is_match(clause);
         results.captures_iter(clause).filter_map(|found| found.range(0)).any(|word| {
             let (left, right) = (&clause[..word.start], &clause[word.end..]);
             let earlier = before.group(left);
             let later = after
                 .captures(right)
-                .filter(|it| earlier.is_none() || ends_on_count || !it.text(1).trim().is_empty());
+                .filter(|it| earlier.is_none() || counts_follow || !it.text(1).trim().is_empty());
             let count = later.map(|it| it.text(2)).or(earlier);
             !denies.is_match(left) && count.is_some_and(|it| it.bytes().any(|digit| digit != b'0'))
         })

@@ -138,7 +138,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
 fn stopped_short(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     const NEAR: u32 = 3;
     let is_near = |block: &&mut Block| block.span.end.plus(NEAR) > at.id;
+    // Carp lists the callers under its message.
+    let has_frames = at.above().next().is_some_and(|line| line.text.contains(" called at "));
     match facts.latest_block().filter(is_near) {
+        _ if has_frames => {}
         Some(message) if message.role == Role::Lint => message.role = Role::Exception,
         Some(fault) if fault.role.states_a_fault() => {}
         _ if at.text.contains(" planned ") => return facts.single(Role::Account),

@@ -4,6 +4,7 @@ use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool {
     triggers: &[
+        Anywhere(" differ"),
         Anywhere(": cannot "),
         Anywhere(": can't "),
         Anywhere(": failed to "),
@@ -31,6 +32,12 @@ const COMMANDS: &[&str] = &[
 ];
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
+    // Scripts also run `diff -q` and `cmp` to see whether to replace a file, and then go on.
+    if pattern!(r"^Files \S+ and \S+ differ$|^\S+ \S+ differ: (?:byte|char) \d").is_match(&at.text)
+    {
+        let is_let_go = at.above().next().is_some_and(|line| line.text.contains("||"));
+        return (at.ends_with(at.id) && !is_let_go).then(|| facts.single(Role::Mention))?;
+    }
     let text = at.text.as_str();
     if pattern!(r"^tar(?: \(child\))?: (?:Error is not recov|Exiting with failure|Child returned)")
         .is_match(text)

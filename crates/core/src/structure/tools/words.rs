@@ -73,17 +73,17 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         };
     }
     let none = pattern!(concat!(
-        // "no lint errors", "0 chart(s) failed".
-        r"(?i)\b(?:no|without|0) (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
+        // "no lint errors".
+        r"(?i)\b(?:no|without) (?:\w+ )?(?:errors?|failures?)\b",
+        // "3 linted, 0 chart(s) failed". After a name, the 0 is a part of that.
+        r"|(?:^\W*|[,;/] |\b(?:found|with|info) )0 (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
         // "Failed checks: 0".
         r"|\b(?:fail(?:ed|ing|ures?)?|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
     ));
-    let is_denied = none.is_match(text) && !none.split(text).any(|part| word.is_match(part));
-    if is_denied && at.level.is_none_or(|level| level == Level::Info) {
-        // A count is no complaint, but "expected no errors" may be one.
-        return text.contains(": 0").then_some(at.id);
-    }
-    if super::only_counts(text) {
+    let is_denial = none.is_match(text)
+        && !none.split(text).any(|part| word.is_match(part))
+        && !pattern!(r"(?i)\b(?:expected|should|but|got)\b").is_match(text);
+    if super::only_counts(text) && !is_denial {
         return match text {
             _ if text.contains(" 0 err") => Some(at.id),
             _ if pattern!(r"^\W*There w\w+ \d+ warnings?\W*$").is_match(text) => {
@@ -134,6 +134,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             at.through(&detail),
             detail.first().filter(|_| is_bare).map_or(at.id, |line| line.id),
         );
+        return Some(at.id);
+    }
+    if is_denial {
         return Some(at.id);
     }
     (!pattern!(r"(?i)^\W*exit\b").is_match(text)).then(|| facts.single(Role::Mention))?

@@ -139,6 +139,15 @@ fn a_line_that_was_cut_into_records_is_one_line() {
     assert_eq!(lengths(&cut), [(1, 4), (2, 32_771)]);
     let mixed = [("stdout", "make\n"), ("stdout", &piece), ("stderr", "oops\n")];
     assert_eq!(lengths(&mixed), [(1, 4), (2, 16_384), (3, 4)]);
+    let uncut = [("stdout", "make\n"), ("stdout", &piece[..1600]), ("stdout", "oops\n")];
+    assert_eq!(lengths(&uncut), [(1, 4), (2, 1600), (3, 4)]);
     let whole = [("stdout", "make"), ("stdout", &piece), ("stdout", "a.c")];
     assert_eq!(lengths(&whole), [(1, 4), (2, 16_384), (3, 3)]);
+}
+
+#[test]
+fn times_that_a_program_prints_stay() {
+    for rows in ["weigh\n1.25s\n", "weigh\n3s\n", "Sat Mar  1 10:00:02 UTC 2025\nwaiting\n"] {
+        assert_eq!(super::read(&rows.repeat(8)).all().len(), 16, "{rows}");
+    }
 }
