@@ -221,3 +221,12 @@ fn a_silent_check_that_a_script_ends_on_comes_before_chatter_but_not_before_a_fa
         );
     }
 }
+
+#[test]
+fn what_a_command_printed_gives_way_to_a_later_command_that_failed() {
+    let verdict = step(
+        "+ prove\npears vs apples at t/crate.t line 13.\n+ make lint\n\
+         ERROR: the label is too long\nmake: *** [Makefile:9: lint] Error 1",
+    );
+    assert_eq!(verdict.findings[0].text, "ERROR: the label is too long");
+}

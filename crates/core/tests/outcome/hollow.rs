@@ -301,7 +301,7 @@ fn a_job_that_a_failed_runner_lets_finish_passes_nothing() {
 }
 
 #[test]
-fn a_denial_of_errors_is_no_fault() {
+fn a_denial_of_errors_or_a_word_of_caution_is_no_fault() {
     for denial in [
         "[OK] No errors",
         "No syntax errors detected in crate.php",
@@ -309,6 +309,7 @@ fn a_denial_of_errors_is_no_fault() {
         "Passed checks: 12, Failed checks: 0, Skipped checks: 0",
         "Total accumulated errors = 0",
         "Fail: 0 ( 0%)",
+        "Users may install it on an unsupported version",
     ] {
         assert_blameless(&format!("+ ./check\n{denial}\n"), Outcome::Unknown);
     }

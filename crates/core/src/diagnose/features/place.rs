@@ -3,6 +3,7 @@
 use whyfail_protocol::LineId;
 
 use super::subject::{Feature, Subject, count, flag};
+use super::survey::Survey;
 use crate::diagnose::outcome::Scope;
 use crate::diagnose::shapes::{is_silent_check, without_marks};
 use crate::diagnose::wording::Cue;
@@ -20,6 +21,7 @@ pub(super) const FEATURES: &[Feature] = &[
     flag("in_clean_up", -3.0, |it| it.run.is_in_clean_up(it.line)),
     count("lines_to_end", -0.2, lines_to_end),
     count("commands_after", -0.5, |it| it.later(&it.survey.commands).len()),
+    flag("before_failed_command", -1.5, is_before_failed_command),
     flag("last_words", 1.0, |it| is_last_said(it) && !it.run.settled.has_no_end)
         .because("is the last that the step said before it failed"),
     flag("closing_check", 5.0, |it| it.role.is_none() && is_silent_check(&it.text))
@@ -110,4 +112,15 @@ fn is_in_test_that_passed(it: &Subject) -> bool {
     it.survey.passes_next[it.index].0
         && next.is_some_and(|next| next.line <= it.span.end.plus(1))
         && !it.survey.tests.between(it.bounds.start, it.bounds.end).is_empty()
+}
+
+/// Whether its command reported no failure, and the step's last command did.
+fn is_before_failed_command(it: &Subject) -> bool {
+    let Survey { commands, relays, faults, .. } = it.survey;
+    let (Some(&next), Some(&last)) = (it.later(commands).first(), it.later(commands).last()) else {
+        return false;
+    };
+    let end = report(it).unwrap_or(it.bounds.end);
+    let has_failed = [relays, faults].iter().any(|lines| !lines.between(last, end).is_empty());
+    it.is_free_text() && relays.between(it.span.start, next).is_empty() && has_failed
 }

@@ -201,6 +201,7 @@ impl<'a> Tail<'a> {
             r"(?i)\b(?:can ?not|can't|could ?n[o']t|unable to|invalid|not found|no such|unsupported|refused|timed out|terminated|aborted)\b"
         );
         let is_fault = complains.is_match(&last.text)
+            && !pattern!(r"\b(?:may|might) \w").is_match(&last.text)
             && !is_warning(self.case, last.id)
             && !is_forgiven(self.case, last.id);
         (is_fault && self.is_in_a_step(last.id) && !self.is_cut_job()).then_some(last.id)

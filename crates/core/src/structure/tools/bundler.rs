@@ -35,11 +35,15 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     if pattern!(r"^\d+ gems? installed$").is_match(text) {
         return facts.passes(Extent::Part);
     }
-    if text.starts_with("Gem::Ext::BuildError: ") && at.contains_any(RELAYS) {
+    // `gem install` says it on the next line.
+    let is_gems = text.starts_with("ERROR:  Error installing")
+        && at.below().next().is_some_and(|line| line.contains_any(RELAYS));
+    if is_gems || (text.starts_with("Gem::Ext::BuildError: ") && at.contains_any(RELAYS)) {
         let ends = ["*** extconf.rb failed", "make failed", "Gem files will remain"];
         let output = at.body(|line| !line.starts_with_any(&ends));
         if at.after(at.through(&output).last()).take(3).any(|line| line.starts_with_any(&ends)) {
-            return facts.action(at.through(&output), "native extension");
+            facts.action(at.through(&output), "native extension");
+            return Some(at.unless(output.first().filter(|_| is_gems)));
         }
     }
     if at.contains_any(RELAYS) {

@@ -5,6 +5,7 @@ use super::prelude::*;
 pub(super) const TOOL: Tool = Tool {
     triggers: &[
         Start("** ("),
+        Start("Unchecked dependencies "),
         Anywhere(" failed on line "),
         Anywhere("*failed*"),
         Start("*unexpected termination"),
@@ -24,6 +25,14 @@ const CANCELLED: &str = "One or more tests were cancelled.";
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
+    // Mix lists each dependency, with what is wrong under it.
+    if text.starts_with("Unchecked dependencies for environment ") {
+        let list = at.paragraph(|line| line.text.starts_with("* ") || line.indent > at.indent);
+        return facts.fatal(Role::Account, at.through(&list), list.get(1)?.id, None);
+    }
+    if text == "** (Mix) Can't continue due to errors on dependencies" {
+        return facts.relay();
+    }
     if text.starts_with("** (") {
         let stack = at.paragraph(|line| line.indent > at.indent);
         let position =

@@ -1,4 +1,4 @@
-//! What test runners say when they are stopped or break, before they count the passes so far as usual.
+//! What test runners say when they are stopped or break, though they count the passes so far as usual.
 
 use super::prelude::*;
 
@@ -10,6 +10,7 @@ pub(super) const TOOL: Tool = Tool {
         Anywhere(" interrupted"),
         Start("Timed out waiting "),
         Start("✘ "),
+        Start("Incomplete: "),
         Anywhere("Catastrophic failure: "),
         Anywhere(" after the Jest environment "),
         Start("Re-run pytest with --snapshot-update"),
@@ -31,6 +32,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let crash = pattern!(concat!(
         // xUnit.
         r"\] Catastrophic failure: ",
+        // Jasmine, after its count.
+        r"|^Incomplete: (?:fit\(\) or fdescribe\(\)|No specs) ",
         // AVA.
         r"|^✘ \S+ exited (?:with a non-zero|due to )",
     ));

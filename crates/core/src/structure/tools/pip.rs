@@ -21,6 +21,7 @@ pub(super) const TOOL: Tool = Tool {
         Start("congratulations :)"),
         Start("evaluation failed :("),
         Anywhere("error: command '"),
+        Anywhere(" has requirement "),
     ],
     parse,
 };
@@ -41,6 +42,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         let notes =
             at.body(|line| line.starts_with_any(&["WARNING: Running pip as ", "[notice] "]));
         return facts.passes_through(at.through(&notes).last(), Extent::Part);
+    }
+    // `pip check`. An installation words it otherwise, and goes on.
+    if pattern!(r"^\S+ \S+ has requirement .*, but you have \S+ \S+\.$").is_match(text) {
+        return facts.single(Role::Error);
     }
     // setuptools goes on without an extension that is marked as optional.
     if let Some(name) =
