@@ -23,6 +23,7 @@ mod outcome;
 mod ranking;
 mod relation;
 mod shapes;
+mod silent_check;
 mod timeline;
 mod wording;
 

@@ -159,18 +159,6 @@ pub(super) fn speaker(text: &str) -> Option<&str> {
     Some(if name == "fatal" { "git" } else { name })
 }
 
-/// The echo of a command that checks something and prints nothing, whatever it finds.
-pub(super) fn is_silent_check(text: &str) -> bool {
-    let check = pattern!(concat!(
-        // A test of a file, of a program's output, or of a size. Others mostly pass a status on.
-        r"^[+$] (?:test|'?\[\[?'?) (?:(?:'?!'? )?-[efsx] |-z '?[^'\s]|\d+ -[lg][te] \d\d)",
-        r"|^[+$] (?:e?grep (?:\S+ )*-(?:\w*q\w*|-quiet) |cmp (?:-s|--silent) )",
-        r"|^[+$] git diff\S* .*--quiet",
-    ));
-    // A variable that is not filled in stands for an earlier command.
-    check.is_match(text) && !text[1..].contains('$')
-}
-
 /// A runner's sum, such as `48 passed`, or unittest's bare `OK`.
 pub(super) fn counts_tests(text: &str) -> bool {
     pattern!(r"(?i)\d (?:\w+ )?(?:pass|test|spec|example|assertion)|passed: +\d|^(?-i:OK)(?:$| \()")

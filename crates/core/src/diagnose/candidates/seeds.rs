@@ -5,11 +5,10 @@ use whyfail_protocol::{LineId, LineSpan, Outcome};
 
 use crate::catalogue::Claim;
 use crate::diagnose::failed_run::FailedRun;
-use crate::diagnose::shapes::{
-    announces_failure, has_words, is_a_pass, is_silent_check, is_winding_down,
-};
+use crate::diagnose::shapes::{announces_failure, has_words, is_a_pass};
+use crate::diagnose::silent_check;
 use crate::diagnose::wording::Wording;
-use crate::structure::{Block, Extent, Line, Rank, Role};
+use crate::structure::{Block, Extent, Rank, Role};
 
 /// Of each role this many blocks are taken, from each end of the failed steps.
 const MOST_OF_A_ROLE: usize = 100;
@@ -58,7 +57,7 @@ pub(super) fn find(run: &FailedRun) -> Vec<Seed> {
         seeds.extend(explained);
     }
     seeds.extend(unrecognised(run, &seeds).into_iter().map(Seed::of_line));
-    seeds.extend(closing_check(run).map(Seed::of_line));
+    seeds.extend(silent_check::at_end(run).map(Seed::of_line));
     // The sort is stable: of two seeds on one line, a failed test is kept, or else a block.
     seeds.sort_by_key(|seed| (seed.line, seed.role != Some(Role::FailedTest)));
     seeds.dedup_by_key(|seed| seed.line);
@@ -216,27 +215,4 @@ fn between_passes(run: &FailedRun, span: LineSpan) -> Vec<LineId> {
     let rows: Vec<(LineId, bool)> = lines.iter().map(|line| (line, has_passed(line))).collect();
     let odd = rows.windows(3).rev().filter(|rows| rows[0].1 && !rows[1].1 && rows[2].1);
     odd.map(|rows| rows[1].0).take(MOST).collect()
-}
-
-/// The silent check after which the first failed step printed nothing of its own.
-fn closing_check(run: &FailedRun) -> Option<LineId> {
-    const REACH: usize = 12;
-    let lines = run.settled.scopes[0].span.iter().rev().filter(|&it| !run.is_in_clean_up(it));
-    let is_the_end = |line: &Line| {
-        let is_command = line.starts_with_any(&["+", "$ "]);
-        let is_mark = run.is_recognised(line.id) && !is_command;
-        is_mark || line.is_blank()
-    };
-    let last = lines.take(REACH).map(|line| run.line(line)).find(|line| !is_the_end(line))?;
-    is_silent_check(&last.text).then_some(())?;
-    let above = || run.above(last.id, REACH as u32);
-    let is_traced = |line: &Line| line.text.starts_with("+ ");
-    // A trap starts with a function's name, or by saving the status.
-    let opens_trap = |line: Line| pattern!(r"^\+ (?:local )?\w+(?:=\d+)?$").is_match(&line.text);
-    // What Git has just listed says more than the check.
-    let lists_files = |line: Line| line.starts_with_any(&["+ git status", "+ git diff"]);
-    let is_aside = above().take_while(is_traced).any(opens_trap)
-        || above().filter(is_traced).any(|line| is_winding_down(&line.text))
-        || above().find(is_traced).is_some_and(lists_files);
-    (!is_aside).then_some(last.id)
 }

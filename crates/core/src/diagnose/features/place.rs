@@ -5,7 +5,8 @@ use whyfail_protocol::LineId;
 use super::subject::{Feature, Subject, count, flag};
 use super::survey::Survey;
 use crate::diagnose::outcome::Scope;
-use crate::diagnose::shapes::{is_silent_check, without_marks};
+use crate::diagnose::shapes::without_marks;
+use crate::diagnose::silent_check;
 use crate::diagnose::wording::Cue;
 use crate::structure::Role::*;
 
@@ -24,7 +25,7 @@ pub(super) const FEATURES: &[Feature] = &[
     flag("before_failed_command", -1.5, is_before_failed_command),
     flag("last_words", 1.0, |it| is_last_said(it) && !it.run.settled.has_no_end)
         .because("is the last that the step said before it failed"),
-    flag("closing_check", 5.0, |it| it.role.is_none() && is_silent_check(&it.text))
+    flag("closing_check", 5.0, |it| it.role.is_none() && silent_check::is_echoed_in(&it.text))
         .because("is the check that the step ended on")
         .fixed(),
     flag("where_log_stops", 2.5, |it| is_last_said(it) && it.run.settled.has_no_end)

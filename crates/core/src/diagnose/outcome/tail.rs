@@ -89,8 +89,8 @@ impl<'a> Tail<'a> {
             earlier.iter().any(|ending| ending.outcome != Outcome::Passed)
                 || self.signs().any(|(span, strength)| {
                     // gcc names the function above its error.
-                    strength == Strength::Fatal
-                        || span.iter().take(3).any(|line| self.faults_the_source(line))
+                    let mut opening = span.iter().take(3);
+                    strength == Strength::Fatal || opening.any(|line| self.faults_the_source(line))
                 })
         };
         let has_later_fault = self.signs().any(|(span, _)| span.start > word.line);
