@@ -230,3 +230,16 @@ fn what_a_command_printed_gives_way_to_a_later_command_that_failed() {
     );
     assert_eq!(verdict.findings[0].text, "ERROR: the label is too long");
 }
+
+#[test]
+fn a_runners_summary_is_no_failure_of_its_last_command() {
+    let verdict = step(
+        "core: commands[0]> weigh\n\
+         core: Exception running subprocess [Errno 2] No such file or directory: 'weigh'\n\
+         core: exit 2 (0.00 seconds) /srv/press> weigh\ncore: FAIL ✖ in 0.54 seconds\n\
+         docs: commands[0]> sh render.sh\nrendered page 1\n  \
+         core: FAIL code 2 (0.54=setup[0.54]+cmd[0.00] seconds)\n  \
+         docs: OK (1.89=setup[0.64]+cmd[1.26] seconds)\n  evaluation failed :( (3.11 seconds)",
+    );
+    assert!(verdict.findings[0].text.contains("No such file"), "{:?}", texts(&verdict));
+}

@@ -123,5 +123,10 @@ fn is_before_failed_command(it: &Subject) -> bool {
     };
     let end = report(it).unwrap_or(it.bounds.end);
     let has_failed = [relays, faults].iter().any(|lines| !lines.between(last, end).is_empty());
-    it.is_free_text() && relays.between(it.span.start, next).is_empty() && has_failed
+    // A runner such as tox goes on after a failure, and reports it below its last command.
+    let is_of_shell = || it.run.line(last).starts_with_any(&["+", "$ "]);
+    it.is_free_text()
+        && relays.between(it.span.start, next).is_empty()
+        && has_failed
+        && is_of_shell()
 }
