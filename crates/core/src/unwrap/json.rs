@@ -76,10 +76,13 @@ fn join_pieces(log: &mut Log, field: &str) {
 
 /// Gives the first of `pieces` the text of them all.
 fn join(log: &mut Log, field: &str, mut pieces: Vec<(LineId, Value)>) {
+    if pieces.len() < 2 {
+        return;
+    }
     let text: String = pieces.iter().filter_map(|(_, piece)| piece[field].as_str()).collect();
     let [(id, first), rest @ ..] = &mut pieces[..] else { return };
     first[field] = text.into();
-    if !rest.is_empty() && log.rewrite(*id, &first.to_string()) {
+    if log.rewrite(*id, &first.to_string()) {
         rest.iter().for_each(|&(id, _)| log.remove(id));
     }
 }

@@ -12,9 +12,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let is_underline =
         |it: &Line| it.text.len() == at.text.len() && it.text.bytes().all(|c| c == b'=');
     let underline = at.below().next().filter(is_underline)?;
-    let is_closing = |line: &Line| {
-        line.text.starts_with(&format!("{result} {name}")) && line.text.contains("(exit status: ")
-    };
+    let closing = format!("{result} {name}");
+    let is_closing =
+        |line: &Line| line.text.starts_with(&closing) && line.text.contains("(exit status: ");
     // The output of a TAP test has no closing line.
     let is_heading = |line: &Line| pattern!(r"^X?(?:FAIL|SKIP): \S+$").is_match(&line.text);
     let output = at.body(|line| !is_closing(line) && !is_heading(line));

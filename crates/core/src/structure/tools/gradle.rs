@@ -93,7 +93,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     ));
     // Ant gives its reason on the next line. One with a position is read as any such line is.
     let is_reason = |it: &Line| pattern!(r"^[A-Z][a-z]+ [^:]+\.$").is_match(&it.text);
-    if let Some(reason) = at.below().next().filter(|it| text == "BUILD FAILED" && is_reason(it)) {
+    if text == "BUILD FAILED"
+        && let Some(reason) = at.below().next().filter(is_reason)
+    {
         return facts.fatal(Role::Account, LineSpan::inclusive(at.id, reason.id), reason.id, None);
     }
     let is_sbt_total = at.level == Some(Level::Error) && text.starts_with("Total time: ");

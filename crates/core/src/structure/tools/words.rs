@@ -80,10 +80,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         // "Failed checks: 0".
         r"|\b(?:fail(?:ed|ing|ures?)?|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
     ));
-    let is_denial = none.is_match(text)
-        && !none.split(text).any(|part| word.is_match(part))
-        && !pattern!(r"(?i)\b(?:expected|should|but|got)\b").is_match(text);
-    if super::only_counts(text) && !is_denial {
+    let is_denial = || {
+        none.is_match(text)
+            && !none.split(text).any(|part| word.is_match(part))
+            && !pattern!(r"(?i)\b(?:expected|should|but|got)\b").is_match(text)
+    };
+    if super::only_counts(text) && !is_denial() {
         return match text {
             _ if text.contains(" 0 err") => Some(at.id),
             _ if pattern!(r"^\W*There w\w+ \d+ warnings?\W*$").is_match(text) => {
@@ -136,7 +138,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         );
         return Some(at.id);
     }
-    if is_denial {
+    if is_denial() {
         return Some(at.id);
     }
     (!pattern!(r"(?i)^\W*exit\b").is_match(text)).then(|| facts.single(Role::Mention))?
