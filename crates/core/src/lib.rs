@@ -13,6 +13,7 @@ mod analysis;
 mod annotations;
 pub mod catalogue;
 mod command;
+mod counts;
 mod decode;
 mod diagnose;
 mod literals;

@@ -8,9 +8,9 @@ use super::prefix::variety;
 use super::record::{
     LANE_FIELDS, LEAST_VARIETY, LEVEL_FIELDS, Record, TEXT_FIELDS, differ_in, replace,
 };
-use super::survey::{content, onward, opening};
+use super::survey::{content, most_lines, onward, opening};
 use super::wording::is_among;
-use crate::log::Log;
+use crate::log::{Log, stamp};
 
 type Fields = Map<String, Value>;
 
@@ -44,6 +44,23 @@ pub(super) fn unescape(log: &mut Log) -> bool {
     LineSpan::new(first, start).iter().filter(|_| changed).for_each(|header| log.remove(header));
     log.settle();
     changed
+}
+
+/// The AWS CLI prints a record's fields in the order of their names, so its time comes last.
+pub(super) fn strip_last_times(log: &mut Log) -> bool {
+    let text_len = |line: &str| {
+        let (text, time) = line.strip_prefix("EVENTS\t").and(line.trim_end().rsplit_once('\t'))?;
+        (stamp::is_seconds(time) && text.matches('\t').count() > 1).then_some(text.len())
+    };
+    if !most_lines(log, 80, |line| text_len(line).is_some()) {
+        return false;
+    }
+    for id in log.all().iter() {
+        if let Some(len) = text_len(log.unrendered(id)) {
+            log.truncate(id, len);
+        }
+    }
+    true
 }
 
 /// The line that an export starts at, and its rows.

@@ -46,7 +46,7 @@ use crate::log::Log;
 const WHOLE_TEXT: &[fn(&mut Log) -> bool] = &[
     spacing::restore_spaces,
     spacing::strip_line_ends,
-    spacing::strip_last_times,
+    export::strip_last_times,
     spacing::strip_blanks,
     spacing::strip_lone_times,
     spacing::strip_numbers,

@@ -32,23 +32,6 @@ pub(super) fn strip_line_ends(log: &mut Log) -> bool {
     true
 }
 
-/// The AWS CLI prints a record's fields in the order of their names, so its time comes last.
-pub(super) fn strip_last_times(log: &mut Log) -> bool {
-    let text_len = |line: &str| {
-        let (text, time) = line.strip_prefix("EVENTS\t").and(line.trim_end().rsplit_once('\t'))?;
-        (stamp::is_seconds(time) && text.matches('\t').count() > 1).then_some(text.len())
-    };
-    if !most_lines(log, 80, |line| text_len(line).is_some()) {
-        return false;
-    }
-    for id in log.all().iter() {
-        if let Some(len) = text_len(log.unrendered(id)) {
-            log.truncate(id, len);
-        }
-    }
-    true
-}
-
 /// A viewer's column of times, which a copy puts above each line. Drone has the seconds below a
 /// line, and its number above.
 pub(super) fn strip_lone_times(log: &mut Log) -> bool {

@@ -3,6 +3,7 @@
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::survey::{content, opening, shown};
+use crate::counts::beside_denials;
 use crate::log::Log;
 
 /// Weights are compared, and beyond this many lines a log has made its point.
@@ -70,8 +71,7 @@ pub(super) fn mentions_failure(text: &str) -> bool {
 
 /// Whether a line mentions a failure, and not only to count none.
 pub(super) fn reports_failure(text: &str) -> bool {
-    let none = pattern!(r"(?i)\b0 (?:fail|error)|(?:fail|error)\w*[:=] ?0\b");
-    mentions_failure(text) && none.split(opening(text)).any(mentions_failure)
+    mentions_failure(text) && beside_denials(opening(text)).any(mentions_failure)
 }
 
 pub(super) fn is_output_line(log: &Log, id: LineId) -> bool {

@@ -129,9 +129,10 @@ impl<'a> Facts<'a> {
         );
         let exception = pattern!(r"^(?:[\w.:\\]*(?:Error|Exception)\b|\*\* \()");
         let has_words = |line: &&Line| line.text.contains(char::is_alphabetic);
-        // Bats lists the helpers that a test was in, which are named for what they assert.
-        let is_call = |line: &&Line| line.starts_with_any(&["(from function `", "from function `"]);
-        let opening = || body.iter().take(12).filter(has_words).filter(|line| !is_call(line));
+        // The helpers that a test was in are named for what they assert.
+        let is_frame =
+            |line: &&Line| pattern!(r"^\(?(?:at \S+ ?\(|from function )").is_match(&line.text);
+        let opening = || body.iter().take(12).filter(has_words).filter(|line| !is_frame(line));
         let statements =
             || opening().filter(|line| line.text.len() >= 20 || !line.text.ends_with(':'));
         let message = statements()

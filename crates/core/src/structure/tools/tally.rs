@@ -1,7 +1,7 @@
 //! The counts that test runners and checkers close with, such as `41 tests, 2 failures`.
 
 use super::prelude::*;
-use crate::pattern::Pattern;
+use crate::counts::counts_any;
 
 pub(super) const TOOL: Tool = Tool {
     triggers: &[
@@ -66,7 +66,7 @@ fn failures_counted(text: &str) -> Option<bool> {
     if text.len() > LONGEST || !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    // AVA gives these on lines of their own.
+    // What went wrong outside any test may be counted on a line of its own.
     if pattern!(r"^[1-9]\d* (?:un(?:handled|caught) \w+$|tests? remained pending )").is_match(text)
     {
         return Some(true);
@@ -101,7 +101,9 @@ fn failures_counted(text: &str) -> Option<bool> {
         r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|error(?:s|ed)?|offenses?|invalid|not ok",
         r"|crashe[ds]|panicked|un(?:caught|handled)|timed out|timeouts)\b",
     ));
-    Some(falls_short || counts_any(text, failures))
+    // A runner that broke has no failed test to count.
+    let says_so = pattern!(r"^(?:test result: )?(?:FAILED|Failed)[.!] ").is_match(text);
+    Some(says_so || falls_short || counts_any(text, failures))
 }
 
 /// Whether a tally counts results that fail the run with some runners and not with others, or no test.
@@ -111,26 +113,6 @@ fn is_doubtful(text: &str) -> bool {
     );
     // RSpec counts as usual when a helper exits before the first test.
     counts_any(text, results) || text.starts_with("0 examples, ")
-}
-
-/// Whether `text` counts more than none of any of `results`.
-fn counts_any(text: &str, results: &Pattern) -> bool {
-    let before = pattern!(r"(?:^|[^\d.])(\d+)(?: \([\d.]+%\))?(?: [a-zA-Z()]+){0,2} $");
-    let after = pattern!(r"^(?:\(s\))?((?: [a-z]+){0,2}: *| *= *| +)(\d+)(?:$|[^\d.%]|\.(?:$|\D))");
-    let denies = pattern!(r"(?i)\b(?:no|zero|without|expected|known|ignored|allowed)(?: to)? $");
-    text.split([',', ';', '|']).any(|clause| {
-        // In `passed 9 failed 0`, each count follows its word.
-        let counts_follow = pattern!(r"(?i)^\D*\b(?:pass|fail|succe)\w* \d").is_match(clause);
-        results.captures_iter(clause).filter_map(|found| found.range(0)).any(|word| {
-            let (left, right) = (&clause[..word.start], &clause[word.end..]);
-            let earlier = before.group(left);
-            let later = after
-                .captures(right)
-                .filter(|it| earlier.is_none() || counts_follow || !it.text(1).trim().is_empty());
-            let count = later.map(|it| it.text(2)).or(earlier);
-            !denies.is_match(left) && count.is_some_and(|it| it.bytes().any(|digit| digit != b'0'))
-        })
-    })
 }
 
 /// Whether a message says only that there were problems, which are then listed above it.

@@ -1,6 +1,7 @@
 //! What is left when no tool knows a line: the words that programs use for failure.
 
 use super::prelude::*;
+use crate::counts::beside_denials;
 
 pub(super) const TOOL: Tool = Tool {
     triggers: &[
@@ -46,10 +47,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
 
     let is_no_news = pattern!(concat!(
-        // A count of none, or of tests that are meant to fail.
-        r"^\W*(?i:fail(?:ed|ures)|errors):? +0(?: of +\d+)?$|^\d+ (?:known|expected) failures?$",
         // The JVM's notice on standard error, and Maven's pointer to its help.
-        r"|^Picked up \w*JAVA\w*: |^-> \[Help \d",
+        r"^Picked up \w*JAVA\w*: |^-> \[Help \d",
         // What Lintian was told to let pass.
         r"|^N: \d+ \w+ overridden",
     ));
@@ -72,20 +71,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             facts.single(role_of_exit(found.text(1)))
         };
     }
-    let none = pattern!(concat!(
-        // "no lint errors".
-        r"(?i)\b(?:no|without) (?:\w+ )?(?:errors?|failures?)\b",
-        // "3 linted, 0 chart(s) failed". After a name, the 0 is a part of that.
-        r"|(?:^\W*|[,;/] |\b(?:found|with|info) )0 (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
-        // "Failed checks: 0".
-        r"|\b(?:fail(?:ed|ing|ures?)?|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
-    ));
-    let is_denial = || {
-        none.is_match(text)
-            && !none.split(text).any(|part| word.is_match(part))
-            && !pattern!(r"(?i)\b(?:expected|should|but|got)\b").is_match(text)
-    };
-    if super::only_counts(text) && !is_denial() {
+    let objects = pattern!(r"(?i)\b(?:expected|should|but|got)\b");
+    let is_news = |part: &str| word.is_match(part) || objects.is_match(part);
+    if word.is_match(text) && !beside_denials(text).any(is_news) && at.level != Some(Level::Error) {
+        return Some(at.id);
+    }
+    if super::only_counts(text) {
         return match text {
             _ if text.contains(" 0 err") => Some(at.id),
             _ if pattern!(r"^\W*There w\w+ \d+ warnings?\W*$").is_match(text) => {
@@ -136,9 +127,6 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             at.through(&detail),
             detail.first().filter(|_| is_bare).map_or(at.id, |line| line.id),
         );
-        return Some(at.id);
-    }
-    if is_denial() {
         return Some(at.id);
     }
     (!pattern!(r"(?i)^\W*exit\b").is_match(text)).then(|| facts.single(Role::Mention))?
