@@ -271,6 +271,8 @@ fn a_runner_that_broke_counts_its_passes_in_vain() {
         ),
         ("[xUnit.net 00:00:03.22] Catastrophic failure: System.IO.IOException : no scale", dotnet),
         ("CSC : error CS2001: Source file 'Press.cs' could not be found.", dotnet),
+        ("The active test run was aborted. Reason: Test host process crashed", dotnet),
+        ("Package Current Wanted Latest\npress 1.0.0 1.0.2 2.0.0 dependencies", "Done in 0.3s."),
         ("ERRO [linters_context] typechecking error: no main module", "0 issues."),
         ("2 vulnerabilities found - Packages audited: 830\nSeverity: 2 High", "Done in 1.22s."),
     ] {
@@ -280,6 +282,7 @@ fn a_runner_that_broke_counts_its_passes_in_vain() {
     for log in [
         "0 examples, 0 failures",
         "3 tests, 0 failures, 1 not run",
+        "Failed!  - Failed:     0, Passed:     2, Skipped:     0, Total:     2",
         "OK (3 tests, 3 assertions)\nTotal coverage is 55 %, which is below the accepted 80 %",
     ] {
         assert_ne!(read(log).outcome, Outcome::Passed, "{log}");
@@ -304,6 +307,9 @@ fn a_job_that_a_failed_runner_lets_finish_passes_nothing() {
 fn a_denial_of_errors_or_a_word_of_caution_is_no_fault() {
     for denial in [
         "[OK] No errors",
+        "No errors! Well done.",
+        "No error! Well done.",
+        "weighed=9 errors=0",
         "No syntax errors detected in crate.php",
         "1 chart(s) linted, 0 chart(s) failed",
         "Passed checks: 12, Failed checks: 0, Skipped checks: 0",

@@ -3,9 +3,17 @@
 use super::prelude::*;
 
 pub(super) const TOOL: Tool = Tool {
-    triggers: &[Start("Error Message:"), Anywhere("[FAIL]"), Start("Test Run "), Start("Passed")],
+    triggers: &[
+        Start("Error Message:"),
+        Anywhere("[FAIL]"),
+        Start("Test Run "),
+        Start("Passed"),
+        Start(ABORTED),
+    ],
     parse,
 };
+
+const ABORTED: &str = "The active test run was aborted.";
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     match at.text.as_str() {
@@ -21,6 +29,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             });
             let heading = at.moved_to(heading.id);
             facts.failed_test_at(&heading, name, &body, body.first()?.id).map(|_| at.id)
+        }
+        // The tests that ran until then are still counted under `Passed!`.
+        text if text.starts_with(ABORTED) => {
+            facts.fatal(Role::Account, LineSpan::single(at.id), at.id, None)
         }
         // One such line closes each assembly.
         text if text.starts_with("Passed! ") => facts.passes(Extent::Tool),

@@ -15,6 +15,8 @@ pub(super) const TOOL: Tool = Tool {
         Start("> "),
         Start("Done in "),
         Start("added "),
+        Start("Package "),
+        Start("info Color legend"),
         Start("info Visit "),
     ],
     parse,
@@ -46,11 +48,19 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         r"|^added \d+ packages?\b.* in [\dms.]+$",
     ));
     if is_done.is_match(text) {
-        // `yarn audit` says this whatever it found.
-        if at.above().next().is_some_and(|line| line.text.starts_with("Severity: ")) {
+        // `yarn audit` and `yarn outdated` say this whatever they found.
+        let is_finding = |line: Line| line.text.starts_with("Severity: ") || is_outdated(&line);
+        if at.above().next().is_some_and(is_finding) {
             return facts.relay();
         }
         return facts.passes(Extent::Part);
+    }
+    if text.starts_with("info Color legend") {
+        return Some(at.through(&at.paragraph(|line| line.text.starts_with("\"<"))).last());
+    }
+    if pattern!(r"^Package +Current +Wanted +Latest\b").is_match(text) {
+        let table = at.paragraph(is_outdated);
+        return facts.message(Role::Lint, at.through(&table), table.first()?.id, None);
     }
     if pattern!(r"^> (?:@[\w.-]+/)?[\w.-]+@\S+ \S+").is_match(text) {
         // The script's own text is echoed under its name.
@@ -131,6 +141,11 @@ fn others(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let role =
         if error.text.contains("failed with exit code") { Role::Relay } else { Role::Account };
     facts.fatal(role, at.through(&rest), error.id, None)
+}
+
+/// A row of `npm outdated` or `yarn outdated`, which exit with 1 if they have any.
+fn is_outdated(line: &Line) -> bool {
+    pattern!(r"^\S+(?: +(?:\d+\.\d\S*|exotic|MISSING)){3} ").is_match(&line.text)
 }
 
 fn message(line: &Line) -> Option<&str> {
