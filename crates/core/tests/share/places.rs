@@ -45,6 +45,7 @@ const BARE: &[&str] = &[
     "DB_PASSWORD     §",
     "{User:ci Password:§ Port:1}",
     "requirepass §",
+    "│ DB_PASSWORD │ § │",
     "  password:\n    §",
     "  api_keys:\n    - §",
     "  db_password:\n    value: §",
@@ -92,6 +93,7 @@ const QUOTED: &[&str] = &[
     r#"{"passwords": ["§", "§"]}"#,
     r#"Config { password: Some("§") }"#,
     r#"val password: String = "§""#,
+    "│ password │ '§' │",
     "define('DB_PASSWORD', '§');",
     "CREATE USER shop IDENTIFIED BY '§';",
     "ALTER ROLE shop WITH PASSWORD '§';",
@@ -287,5 +289,19 @@ fn a_line_of_nothing_but_signs_is_masked_like_any_other() {
     for (sign, count) in others.map(|sign| (sign, 2000)).into_iter().chain([("token=", 40_000)]) {
         let shared = masked(&format!("{} {}", sign.repeat(count), github_token()));
         assert!(shared.ends_with("[masked]\n"), "{sign}");
+    }
+}
+
+#[test]
+fn a_tables_column_is_masked_under_a_secrets_name() {
+    let password = ["tulip", "47", "harbour"].concat();
+    for table in [
+        "┌──────┬──────────┐\n│ user │ password │\n├──────┼──────────┤\n│ 'ci' │ '§' │\n└──────┴──────────┘\n",
+        "+----+-----------+\n| id | API Token |\n+----+-----------+\n| 1 | NULL |\n+----+\n| 2 | § |\n",
+        " id | db_password | host\n----+-------------+-----\n  1 | § | till7\n(1 row)\n",
+        // Each row has a rule, and only the first is a header.
+        "| name | value |\n|---|---|\n| DB_PASSWORD | § |\n|---|---|\n| till7press | crate9 |\n",
+    ] {
+        assert_eq!(masked(&table.replace('§', &password)), table.replace('§', "[masked]"));
     }
 }

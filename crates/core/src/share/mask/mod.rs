@@ -20,6 +20,7 @@ mod phrases;
 mod random;
 mod search;
 mod shortened;
+mod table;
 mod tokens;
 mod traces;
 mod urls;

@@ -43,6 +43,7 @@ pub(in crate::share) fn search(log: &Log, all: &mut Secrets) -> Vec<(LineId, Spa
         }
         search.nearby(id, text);
         search.manifest(id, text);
+        search.table(id, text);
         if text.len() <= REACH {
             search.pair(id, text);
             search.block(id, text);
@@ -261,7 +262,7 @@ impl Search<'_> {
 }
 
 /// The secret in a line under its name: a lone value, a list's item, or the field `value`.
-fn item(text: &str, sense: Sense) -> Option<Range<usize>> {
+pub(super) fn item(text: &str, sense: Sense) -> Option<Range<usize>> {
     let item = pattern!(r#"^ *(?:- )?(?:"?value"? ?[:=] )?()(?:"[^"]*"|'.*'|\S*[^\s:{\[]),?$"#);
     let start = item.captures(text)?.range(1)?.start;
     let range = value::read(text, start, Within::List).range;

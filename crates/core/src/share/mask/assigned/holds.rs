@@ -3,6 +3,7 @@
 
 use super::{Form, Name};
 use crate::share::mask::names::{self, COOKIE, KEY, Sense, Strength};
+use crate::share::mask::table::BARS;
 use crate::share::mask::value::{Value, Within};
 use crate::share::mask::{PASSWORD, looks, words};
 
@@ -24,7 +25,7 @@ impl Name<'_> {
         {
             return false;
         }
-        let is_last = rest.trim_matches([' ', '|']).is_empty()
+        let is_last = rest.chars().all(|c| c == ' ' || BARS.contains(&c))
             || rest.trim_start_matches('\\').starts_with([',', '}', '"', '\'']);
         match form {
             Form::Beside => self.holds_beside(text, value.is_quoted, is_last),

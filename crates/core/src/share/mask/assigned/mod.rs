@@ -8,6 +8,7 @@ mod passphrase;
 use std::ops::Range;
 
 use super::names::{self, COOKIE, HEADER, Sense};
+use super::table::BARS;
 use super::value::{self, Value, Within};
 use super::words::Words;
 use super::{Found, PASSWORD, just_before, looks, pairs, run_end, up_to_reach, urls};
@@ -101,7 +102,7 @@ impl<'a> Name<'a> {
 
     /// Whether only indentation, a list's dash, a trace's plus, a bar or an arrow comes before it.
     fn starts_line(&self) -> bool {
-        self.before.bytes().all(|byte| b" \t-+<>*|".contains(&byte))
+        self.before.chars().all(|c| " \t-+<>*".contains(c) || BARS.contains(&c))
     }
 
     fn within(&self) -> Within {
@@ -204,7 +205,8 @@ impl<'a> Name<'a> {
         if self.text.starts_with('-') || is_set && is_item == self.before.ends_with(['"', '\'']) {
             return Some((word, Form::Flag));
         }
-        let column = ["| ", "-> "].iter().find_map(|sign| word.strip_prefix(sign));
+        let column =
+            word.strip_prefix(BARS).or(word.strip_prefix("->")).and_then(|it| it.strip_prefix(' '));
         let is_column = column.is_some() || word.len() < gap.len() || closed.starts_with('\t');
         let is_variable = names::is_in_capitals(self.text) && !self.text.contains('-');
         if is_column && is_variable && self.starts_line() {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Form, Name};
 use crate::share::mask::names::{self, Strength};
+use crate::share::mask::table::BARS;
 use crate::share::mask::words::{EVERYDAY, MESSAGE, SETTINGS, STOCK, Words, is_ordinary};
 use crate::share::mask::{PASSWORD, value};
 
@@ -26,7 +27,7 @@ impl Name<'_> {
             return Some(end + words.len());
         }
         let is_phrase = match form {
-            Form::Loose => !rest.contains(": ") && !rest.contains(['=', '|']),
+            Form::Loose => !rest.contains(": ") && !rest.contains('=') && !rest.contains(BARS),
             // Otherwise a command follows, for which the variable is set.
             Form::Tight => {
                 self.sense.kind == PASSWORD && !rest.contains(['=', '/']) && !rest.contains(" -")

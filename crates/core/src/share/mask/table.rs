@@ -1,0 +1,66 @@
+//! The cells of a table's column that is headed by a secret's name.
+
+use std::ops::Range;
+
+use whyfail_protocol::LineId;
+
+use super::Found;
+use super::assigned::Name;
+use super::names::{self, Sense, Strength};
+use super::search::{Search, item};
+
+/// What parts the cells of a row.
+pub(super) const BARS: [char; 3] = ['|', '│', '┃'];
+
+impl Search<'_> {
+    /// Reads the table whose header has the rule `text` under it.
+    pub(super) fn table(&mut self, id: LineId, text: &str) {
+        if id == LineId(0) || !is_rule(text) || self.is_under_a_row(id.minus(1)) {
+            return;
+        }
+        let header = self.log.string(id.minus(1));
+        let senses: Vec<_> = cells(&header).map(|cell| sense(&header, cell)).collect();
+        if senses.len() < 2 || senses.iter().all(Option::is_none) {
+            return;
+        }
+        let rows = self.following(id).map(|line| (line, self.log.string(line)));
+        let rows = rows.filter(|(_, row)| !is_rule(row));
+        let rows: Vec<_> = rows.take_while(|(_, row)| cells(row).count() == senses.len()).collect();
+        for (line, row) in &rows {
+            for (cell, sense) in cells(row).zip(&senses) {
+                let Some(sense) = *sense else { continue };
+                let range = item(&row[cell.clone()], sense).unwrap_or_default();
+                let range = cell.start + range.start..cell.start + range.end;
+                self.add(*line, row, Found { range, kind: sense.kind });
+            }
+        }
+    }
+
+    /// A table may have a rule under each of its rows.
+    fn is_under_a_row(&self, id: LineId) -> bool {
+        let mut above = (1..=id.0.min(2)).map(|count| self.log.string(id.minus(count)));
+        above.find(|line| !is_rule(line)).is_some_and(|line| line.contains(BARS))
+    }
+}
+
+fn is_rule(text: &str) -> bool {
+    let is_stroke = |c: char| "-=+|: ".contains(c) || ('─'..='╿').contains(&c);
+    text.chars().all(is_stroke) && text.contains(['-', '=', '─', '━', '═'])
+}
+
+/// Each cell without its padding.
+fn cells(row: &str) -> impl Iterator<Item = Range<usize>> {
+    let ends = row.match_indices(BARS).chain([(row.len(), "")]);
+    ends.scan(0, |start, (end, bar)| {
+        let cell = &row[std::mem::replace(start, end + bar.len())..end];
+        let start = end - cell.trim_start().len();
+        Some(start..start + cell.trim().len())
+    })
+}
+
+/// What a cell of the header names, if that is a secret beyond doubt.
+fn sense(header: &str, cell: Range<usize>) -> Option<Sense> {
+    let last = header[cell.clone()].bytes().last()?;
+    let name = names::is_name_byte(last).then(|| Name::at(header, cell.end - 1, cell.end))??;
+    Some(name.sense).filter(|sense| sense.strength == Strength::Sure)
+}
