@@ -113,6 +113,8 @@ pub(super) fn strip(log: &mut Log) -> bool {
         || outside.take(stray_output + 1).count() > stray_output
         || failures_outside.count() > stray_failures
         || lines_outside().any(|id| is_surely_printed(log, id))
+        // The fence may show a good run, for comparison.
+        || (!has_failure && lines_outside().any(|id| may_be_a_fault(log.unrendered(id))))
     {
         return false;
     }
@@ -129,6 +131,15 @@ pub(super) fn strip(log: &mut Log) -> bool {
 
 fn tells_of_failure(log: &Log, id: LineId) -> bool {
     reports_failure(log.unrendered(id)) && is_output_line(log, id)
+}
+
+/// Whether a line is neither a sentence nor a heading, and has any word of trouble.
+fn may_be_a_fault(text: &str) -> bool {
+    let trouble = pattern!(
+        r"(?i)\b(?:abort|exited with|denied|can ?not|could not|unable to|invalid|missing|killed)"
+    );
+    let text = opening(text).trim_end();
+    (reports_failure(text) || trouble.is_match(text)) && !is_written(text) && !text.ends_with(':')
 }
 
 /// Whether a person wrote the line, or an issue's template.

@@ -47,3 +47,32 @@ fn a_tools_last_words_are_not_taken_for_a_persons() {
         "Coverage is below the minimum.\nThe check failed with exit code 2\n\nThanks\n";
     assert_eq!(read(&format!("{HEADER}{}\n{last_words}", SUCCESSES[1])).outcome, Outcome::Failed);
 }
+
+#[test]
+fn a_good_run_that_is_shown_for_comparison_passes_nothing() {
+    for (failure, cause) in [
+        (
+            "$ rake\nrake aborted!\nNo Rakefile found\nThe command \"rake\" exited with 1.",
+            "Rakefile",
+        ),
+        ("Error: the scale has no tare", "no tare"),
+        (FAULT, "no tare"),
+    ] {
+        for success in SUCCESSES {
+            for good in [
+                format!("This works:\n```\n{success}```\n"),
+                format!("I can run it here with no trouble:\n```\n{success}```\n"),
+                format!("I can run it here.\n{success}"),
+            ] {
+                assert_blames(&format!("{failure}\n\n{good}"), cause);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_sentence_that_introduces_a_paste_is_not_its_cause() {
+    let paste =
+        "I cannot get it to build, with these errors:\n\n+ ./weigh\nthe crate is too heavy\n";
+    assert_blames(&format!("{paste}Finished: FAILURE\n"), "too heavy");
+}

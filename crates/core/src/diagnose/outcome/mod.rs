@@ -126,7 +126,10 @@ fn settle_run<'a>(case: &Case<'a>, run: &'a Run, span: LineSpan) -> Settled<'a> 
     let mut whole = span;
     // The report of a failed job may hold the end of another that it started.
     let word = services_word(case, &endings, span)
-        .filter(|word| word.outcome == Outcome::Failed || run.announced != Outcome::Failed);
+        .filter(|word| word.outcome == Outcome::Failed || run.announced != Outcome::Failed)
+        .filter(|word| {
+            word.outcome == Outcome::Failed || !is_passing_remark(case, run, word, span)
+        });
     let (outcome, last_word) = if let Some(word) = word {
         whole.end = word.line.plus(1);
         (word.outcome, Some(word.line))
@@ -158,6 +161,13 @@ fn settle_run<'a>(case: &Case<'a>, run: &'a Run, span: LineSpan) -> Settled<'a> 
         scopes: scopes::failed(case, &endings, whole),
         endings,
     }
+}
+
+/// Whether a word such as `Job succeeded` closes no job that is seen to start, and a fault follows it.
+fn is_passing_remark(case: &Case, run: &Run, word: &Ending, span: LineSpan) -> bool {
+    let blocks = case.outline.blocks.iter().rev().skip_while(|it| it.line >= span.end);
+    let mut later = blocks.take_while(|it| it.line > word.line);
+    !run.has_start && later.any(|it| it.role.states_a_fault() && !case.is_in_clean_up(it.line))
 }
 
 /// How the log would end if it were whole.
