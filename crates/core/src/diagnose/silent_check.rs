@@ -15,6 +15,8 @@ pub(super) fn is_echoed_in(text: &str) -> bool {
     let check = pattern!(concat!(
         // A test of a file, of a program's output, or of a size. Others mostly pass a status on.
         r"^[+$] (?:test|'?\[\[?'?) (?:(?:'?!'? )?-[efsx] |-z '?[^'\s]|\d+ -[lg][te] \d\d)",
+        // A comparison of versions or hashes.
+        r"|^[+$] (?:test|'?\[\[?'?) \S*(?:\d\.\d|\d[\da-f]{3})\S* '?[!=]?='? ",
         r"|^[+$] (?:e?grep (?:\S+ )*-(?:\w*q\w*|-quiet) |cmp (?:-s|--silent) )",
         r"|^[+$] git diff\S* .*--quiet",
     ));

@@ -62,7 +62,8 @@ pub(super) fn strip_lone_times(log: &mut Log) -> bool {
 
 pub(super) fn strip_blanks(log: &mut Log) -> bool {
     let lines = sample(log).count();
-    let spaced = sample(log).filter(|id| is_blank(log.unrendered(id.plus(1)))).count();
+    let is_spaced = |id: LineId| is_blank(log.unrendered(id)) || log.is_surrounding(id);
+    let spaced = sample(log).filter(|id| is_spaced(id.plus(1))).count();
     if lines < FEWEST_LINES || spaced * 100 < lines * 98 {
         return false;
     }

@@ -202,6 +202,8 @@ fn a_silent_check_that_a_script_ends_on_comes_before_chatter_but_not_before_a_fa
         "+ '[' 9325 -lt 5000 ']'",
         "+ grep -q v1.2.9 CHANGES",
         "+ git diff --quiet",
+        "+ '[' v1.2.8 = v1.2.9 ']'",
+        "+ [[ 20205 != 20205 ]]",
     ] {
         let first =
             |above: &str| step(&format!("+ ./pack\n{above}\n{check}")).findings[0].text.clone();
@@ -211,6 +213,7 @@ fn a_silent_check_that_a_script_ends_on_comes_before_chatter_but_not_before_a_fa
     // These only pass a status on, or tidy up.
     for end in [
         "+ test no = yes",
+        "+ test 127 = 0",
         "+ cleanup\n+ docker rm db\n+ '[' -f pid ']'",
         "+ finish\n+ test -d /tmp/press",
         "+ '[' -s heavy ']'\n+ exit 1",
@@ -242,4 +245,31 @@ fn a_runners_summary_is_no_failure_of_its_last_command() {
          docs: OK (1.89=setup[0.64]+cmd[1.26] seconds)\n  evaluation failed :( (3.11 seconds)",
     );
     assert!(verdict.findings[0].text.contains("No such file"), "{:?}", texts(&verdict));
+}
+
+#[test]
+fn a_reason_comes_before_the_words_that_only_follow_from_it() {
+    for (before, reason, after) in [
+        (
+            "",
+            "Host key verification failed.",
+            "fatal: Could not read from remote repository.\n\n\
+            Please make sure you have the correct access rights\nand the repository exists.",
+        ),
+        (
+            "",
+            "/var/lib/dpkg/info/press.postinst: 5: weigh: not found",
+            "\
+            dpkg: dependency problems prevent configuration of till:\n till depends on press; however:\n  \
+            Package press is not configured yet.",
+        ),
+        ("Error: One or more errors occurred.\n    ", "The argument 'tare' was never given.", ""),
+        (
+            "── Failure ('test-a.R:2:3'): sums ──\n",
+            "sum(crates) > 3 is not TRUE",
+            "\n`actual`:   FALSE\n`expected`: TRUE",
+        ),
+    ] {
+        assert_eq!(step(&format!("{before}{reason}\n{after}")).findings[0].text, reason);
+    }
 }

@@ -284,3 +284,24 @@ fn ansible_ignores_a_failure_in_a_copy_that_lacks_its_heading() {
     assert_blames(&format!("{}{failed}{later}", OPENINGS[0]), "no tare");
     assert_blameless(&format!("{ignored}TASK [weigh] ****\nok: [shed]\n"), Outcome::Unknown);
 }
+
+#[test]
+fn a_list_of_what_is_let_go_does_not_reach_the_next_programs_fault() {
+    for list in ["Pending:    7", "===== PASSES =====\n_____ test_sum _____\n1 passed in 0.12s"] {
+        assert_blames(&format!("{list}\nweigh.c:9:5: error: no tare\n"), "no tare");
+    }
+}
+
+#[test]
+fn the_script_of_an_optional_package_is_let_go() {
+    let script = |name| {
+        format!(
+            "> {name}@1.0.0 install /w/node_modules/{name}\n> node-gyp rebuild\n\n\
+             {name}.cc:3:1: error: no header for {name}\n\n"
+        )
+    };
+    let skipped =
+        "npm WARN optional SKIPPING OPTIONAL DEPENDENCY: watch@1.0.0 install: `node-gyp rebuild`\n";
+    assert_blameless(&format!("{}{skipped}", script("watch")), Outcome::Unknown);
+    assert_blames(&format!("{}{}{skipped}", script("watch"), script("press")), "for press");
+}

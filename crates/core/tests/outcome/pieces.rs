@@ -143,3 +143,35 @@ fn a_remark_with_no_label_is_weighed_by_its_tool() {
         "weigh/1",
     );
 }
+
+#[test]
+fn a_services_word_with_no_job_before_it_does_not_cover_a_later_fault() {
+    for word in ["Job succeeded", "Finished: SUCCESS"] {
+        assert_blames(&format!("weighing\n{word}\nweigh.c:9:5: error: no tare\n"), "no tare");
+        assert_blameless(&format!("weighing\n{word}\n"), Outcome::Passed);
+    }
+}
+
+#[test]
+fn a_paste_that_was_trimmed_or_lost_its_indentation_keeps_its_cause() {
+    for (paste, cause) in [
+        (
+            "FAILED: a.o\na.c:3:1: error: no tare\n1 error generated.\nninja: build stopped: x.",
+            "no tare",
+        ),
+        (
+            "The following tests FAILED:\n3 - tare (Failed)\n4 - sum (Failed)\nErrors while running CTest",
+            "tare",
+        ),
+        (
+            "ERROR: test_sum (press.Tests)\nKeyError: 'tare'\nRan 1 test\nFAILED (errors=1)",
+            "KeyError",
+        ),
+        (
+            "Look, my log:\n```\nweighing\n\nTraceback (most recent call last):\n\n  File \"a.py\", line 1, in a\n\n    a()\n\nKeyError: 'tare'\n```",
+            "KeyError",
+        ),
+    ] {
+        assert_blames(paste, cause);
+    }
+}

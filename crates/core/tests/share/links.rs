@@ -85,6 +85,27 @@ fn an_excerpt_fits_and_keeps_the_verdict() {
 }
 
 #[test]
+fn an_excerpt_that_names_any_test_names_the_causes() {
+    let report = |heading, fault| {
+        let [over, under] = ["=", "-"].map(|mark| mark.repeat(70));
+        format!(
+            "{over}\n{heading} (press.Tests)\n{under}\nTraceback (most recent call last):\n  \
+             File \"press.py\", line 4, in weigh\n    crates[name].weigh()\n    ~~~~~~^^^^^^\n{fault}\n\n"
+        )
+    };
+    let chatter: String = (0..200).map(|seed| noise(seed, 12) + "\n").collect();
+    let analysis = analysed(format!(
+        "{chatter}{}{}Ran 3 tests in 0.001s\n\nFAILED (failures=1, errors=1)\n",
+        report("ERROR: test_tare", "KeyError: 'tare'"),
+        report("FAIL: test_sum", "AssertionError: 3 != 4"),
+    ));
+    for budget in (400..=700).step_by(50) {
+        let text = unlinked(&link_to(&analysis, &within(budget)).url);
+        assert!(text.contains("ERROR: test_tare"), "{text}");
+    }
+}
+
+#[test]
 fn a_cause_is_as_sure_for_the_reader_as_for_the_sender() {
     let logs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/logs/services");
     let logs = fs::read_dir(logs).unwrap().map(|entry| entry.unwrap().path());

@@ -51,7 +51,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let span = at.through(&details);
     let first = at.unless(details.first());
     let only_follows =
-        details.first().is_some_and(|line| line.text.starts_with("dependency problems"));
+        details.first().is_some_and(|line| line.text.starts_with("dependency problems"))
+            || details.last().is_some_and(|line| line.text.ends_with(" is not configured yet."));
     if text.starts_with("Errors were") || only_follows {
         return facts.claim(Role::Summary, span);
     }

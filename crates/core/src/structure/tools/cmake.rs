@@ -73,9 +73,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         return if has_passed { facts.passes(Extent::Tool) } else { facts.summary() };
     }
     if text.starts_with("The following tests FAILED") {
-        return facts.test_verdicts(at, &at.indented_body(), |text| {
-            pattern!(r"^\d+ - (.+) \(").group(text)
-        });
+        let test = pattern!(r"^\d+ - (.+) \(");
+        let list = at.body(|line| line.indent > at.indent || test.is_match(&line.text));
+        return facts.test_verdicts(at, &list, |text| test.group(text));
     }
     if text == "The following tests did not run:" {
         return facts.trailer(at.through(&at.indented_body()).last());

@@ -8,12 +8,14 @@ pub(super) const TOOL: Tool = Tool {
         Start("Previous HEAD position was "),
         Start("error: failed to push some refs"),
         Start("! [remote rejected] "),
+        Start(UNREADABLE),
         Start("To "),
         Start("Author: "),
     ],
     parse,
 };
 
+const UNREADABLE: &str = "fatal: Could not read from remote repository.";
 /// How many lines a script may print between two tries to push.
 const MOST_BETWEEN_TRIES: usize = 60;
 
@@ -25,6 +27,11 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         return logged_commit(at, facts);
     }
     // The reason is on the lines above.
+    if at.text.starts_with(UNREADABLE) {
+        let advice =
+            at.body(|line| line.starts_with_any(&["Please make sure", "and the repository"]));
+        return facts.claim(Role::Relay, at.through(&advice));
+    }
     if at.text.starts_with("error: ") || at.text.ends_with("(pre-receive hook declined)") {
         return facts.relay();
     }

@@ -81,8 +81,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let output =
         at.body(|line| !pattern!(r"^(?:\[\d+/\d+\] |ninja: |FAILED: )").is_match(&line.text));
     facts.action(at.through(&output), target);
-    // The command is echoed on the next line.
-    Some(output.first().map_or(at.id, |command| command.id))
+    // The command is echoed on the next line, unless whoever pasted it left that out.
+    let command = output.first().filter(|line| !pattern!(r"^\S+: |\berror:").is_match(&line.text));
+    Some(at.unless(command))
 }
 
 /// The line above, and those before it that start with the same program's name.

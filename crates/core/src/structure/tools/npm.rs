@@ -28,6 +28,7 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     let text = at.text.as_str();
     if at.starts_with_any(&["npm WARN", "npm warn"]) {
+        skipped_dependency(at, facts);
         return facts.single(Role::Warning);
     }
     if text.starts_with("npm notice") {
@@ -160,4 +161,16 @@ fn optional_module(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let mut above = at.above().take(LONGEST_OUTPUT);
     let start = above.find(|line| line.text.contains("install script for optional dependency"))?;
     facts.lets_go(start.id)
+}
+
+/// npm 6 says so only when all scripts have run, each under a line with its package's name.
+fn skipped_dependency(at: &Cursor, facts: &mut Facts) -> Option<()> {
+    const FURTHEST: usize = 2_000;
+    let script = pattern!(r"SKIPPING OPTIONAL DEPENDENCY: (\S+ \w*install): ").group(&at.text)?;
+    let echo = format!("> {script} ");
+    let start = at.above().take(FURTHEST).find(|line| line.text.starts_with(&echo))?;
+    let is_next = pattern!(r"^> \S+@\S+ \w|^npm WARN");
+    let start = at.moved_to(start.id);
+    facts.pardon(start.through(&start.body(|line| !is_next.is_match(&line.text))));
+    Some(())
 }

@@ -36,8 +36,10 @@ fn ends_the_list(line: &Line) -> bool {
 
 fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let text = at.text.as_str();
-    if pattern!(r"^Pending:|^There w\w+ \d+ (?:skipped|incomplete|risky|warnings?:$)")
-        .is_match(text)
+    if pattern!(
+        r"^Pending:(?:$| \(Failures )|^There w\w+ \d+ (?:skipped|incomplete|risky|warnings?:$)"
+    )
+    .is_match(text)
     {
         let span = at.through(&at.body(|line| !ends_the_list(line)));
         // PHPUnit can be set to fail on its warnings, which are then all that there is.

@@ -89,8 +89,9 @@ fn failed_id(text: &str) -> Option<&str> {
     result_first.group(text).or_else(|| result_last.group(text))
 }
 
+/// With `-q`, the closing counts have no rule around them.
 fn is_section(line: &Line) -> bool {
-    pattern!(r"^=+ .* =+$").is_match(&line.text)
+    pattern!(r"^=+ .* =+$|^\d+ (?:passed|failed)\b.* in [\d.]+s").is_match(&line.text)
 }
 
 fn heading(line: &Line) -> Option<&str> {

@@ -58,7 +58,12 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         r"^(?:(?:──|--) (?:\d+\. )?(?:Failure|Error):? |(?:Failure|Error) \('?\S+\.[Rr]:[\d:]+'?\): )(.+?)(?: (?:─|-)+)?$"
     );
     if let Some(name) = heading.group(text) {
-        let body = at.paragraph(|line| !heading.is_match(&line.text));
+        // The values that were compared, and the backtrace, follow a blank line.
+        let mut body = at.paragraph(|line| !heading.is_match(&line.text));
+        let is_detail = |line: &Line| {
+            line.indent > at.indent || line.starts_with_any(&["`actual", "`expected", "Backtrace:"])
+        };
+        body.extend(at.moved_to(at.unless(body.last())).body(is_detail));
         return facts.failed_test_at(at, name, &body, body.first().map_or(at.id, |line| line.id));
     }
     // A plain `Error:` is known for R's by what follows.

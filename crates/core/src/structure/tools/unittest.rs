@@ -44,13 +44,14 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         return facts.passes_through(at.through(&django).last(), Extent::Tool);
     }
     let name = pattern!(r"^(?:FAIL|ERROR): (.+)").group(text)?;
-    at.above().next().filter(|rule| rule.text.starts_with("======"))?;
+    // A paste may start at the heading.
+    let is_under_rule = at.above().next().is_some_and(|rule| rule.text.starts_with("======"));
+    (is_under_rule || pattern!(r"^test\w* \([\w.]+\)$").is_match(name)).then_some(())?;
     let body = at.body(|line| !line.starts_with_any(&["======", "Ran "]));
     let mut traceback = body.iter().skip_while(|line| !line.text.starts_with("Traceback"));
-    let heading = traceback.next();
-    let exception =
-        traceback.find(|line| heading.is_some_and(|heading| line.indent <= heading.indent));
-    facts.failed_test_at(at, &id(name), &body, at.unless(exception.or(heading)))
+    let Some(heading) = traceback.next() else { return facts.failed_test(at, &id(name), &body) };
+    let exception = traceback.find(|line| line.indent <= heading.indent);
+    facts.failed_test_at(at, &id(name), &body, exception.unwrap_or(heading).id)
 }
 
 /// `test_sum (cart.Tests)` is run as `cart.Tests.test_sum`, as is the same with the method twice.

@@ -116,12 +116,14 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         r"|^No such file or directory|^\S+: .*: (?:No such file or directory|Permission denied)$",
     ));
     if at.level == Some(Level::Error) || label.is_match(text) {
-        let detail = if text.ends_with(':') {
+        // .NET's words for a list of exceptions.
+        let is_list = text.ends_with("One or more errors occurred.");
+        let detail = if text.ends_with(':') || is_list {
             at.paragraph(|line| line.indent > at.indent)
         } else {
             Vec::new()
         };
-        let is_bare = text.len() < 30;
+        let is_bare = text.len() < 30 || is_list;
         facts.block(
             Role::Error,
             at.through(&detail),

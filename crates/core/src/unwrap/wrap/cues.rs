@@ -174,7 +174,10 @@ fn pairing(whole: &str, line: &str, next: &str) -> [Cue; 24] {
     let (end, start) = (last_word(line.trim_end()), first_word(next.trim_start()));
     let recent = &whole.as_bytes()[whole.len().saturating_sub(300)..];
     let coming = opening(next).as_bytes();
-    let is_odd = |text: &[u8], quote| text.iter().filter(|&&byte| byte == quote).count() % 2 == 1;
+    // GNU's tools open a single quote with a backtick.
+    let is_quote = |byte: u8, quote| byte == quote || (byte, quote) == (b'`', b'\'');
+    let is_odd =
+        |text: &[u8], quote| text.iter().filter(|&&it| is_quote(it, quote)).count() % 2 == 1;
     let closes_quote = next.find('’').is_some_and(|close| !next[..close].contains('‘'));
     let is_progress_verb = next.starts_with(char::is_uppercase) && start.ends_with("ing");
     let is_labelled = |word: &str| is_place_label(word) || is_level_tag(word);

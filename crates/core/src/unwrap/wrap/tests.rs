@@ -163,3 +163,14 @@ fn lines_that_a_tool_fills_to_the_margin_are_not_pieces() {
     let (row, rule) = (format!("| Name |{:>70} |", "Cover%"), format!("|{}|", "-".repeat(78)));
     check_untouched(&format!("+ cover\n{row}\n{rule}\n{row}\n{rule}\nRESULT: FAILED\n"));
 }
+
+#[test]
+fn a_quote_that_opens_with_a_backtick_does_not_run_into_the_next_line() {
+    check_untouched(
+        "p.c:3:17: warning: unused variable ‘weight’ [-Wunused-variable]\n    \
+         3 | int main(){ int weight; printf(\"%d\\n\", sum()); return 0;}\n\
+         /usr/bin/ld: /tmp/ccAb1Cd2.o: in function `main':\n\
+         p.c:(.text.startup+0x5): undefined reference to `sum'\n\
+         collect2: error: ld returned 1 exit status\n",
+    );
+}
