@@ -148,7 +148,8 @@ impl Logs {
         self.best
     }
 
-    /// The log to compare `log` with, if these are another run's: that of the same job or step.
+    /// The log to compare `log` with, if these are another run's: that of the same job or step,
+    /// or else one that passed.
     pub fn counterpart(&self, log: &Analysis) -> &Analysis {
         let likeness = |other: &Analysis| {
             let pairs = path_upwards(log.name()).zip(path_upwards(other.name()));
@@ -157,7 +158,8 @@ impl Logs {
         let namesakes = self.all.iter().filter(|other| likeness(other) > 0);
         let has_passed = |other: &Analysis| other.verdict().outcome == Outcome::Passed;
         let closest = namesakes.max_by_key(|other| (likeness(other), has_passed(other)));
-        closest.unwrap_or(&self.all[self.best])
+        let mut others = [&self.all[self.best]].into_iter().chain(&self.all);
+        closest.or_else(|| others.find(|other| has_passed(other))).unwrap_or(&self.all[self.best])
     }
 
     /// The log to open first.

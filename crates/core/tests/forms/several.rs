@@ -104,4 +104,7 @@ fn a_log_is_compared_with_the_same_job_of_another_run() {
     ] {
         assert_eq!(green.counterpart(&archive(&[name]).all()[0]).name(), other);
     }
+    let mixed =
+        open(&zip(&[("old.log", b"a.c:1:1: error: no tare\n"), ("new.log", PASSED.as_bytes())]));
+    assert_eq!(mixed.counterpart(&green.all()[0]).name(), "new.log");
 }
