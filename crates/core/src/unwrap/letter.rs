@@ -23,7 +23,6 @@ pub(super) fn strip(log: &mut Log) -> bool {
     let is_letter = log.subject.is_some()
         || [LineId(0), log.all().last()].into_iter().any(|id| log.is_surrounding(id))
         || first.is_some_and(|id| is_phrase(&shown(log, id), GREETINGS))
-        || first.is_some_and(|id| introduces_a_log(log.unrendered(id)))
         || content(log, tail(log)).next_back().is_some_and(|id| asks_for_help(log, id));
     if is_letter {
         prose(log);
@@ -96,10 +95,6 @@ fn is_phrase(text: &str, words: &str) -> bool {
     text.len() <= 30
         && is_among(first, words)
         && (text.trim_end().ends_with(',') || text.trim_end().len() <= first.len() + 1)
-}
-
-fn introduces_a_log(text: &str) -> bool {
-    pattern!(r"(?:^| )(?:I|I'm|I've|[Mm]y) .*:\s*$").is_match(opening(text))
 }
 
 fn asks_for_help(log: &Log, id: LineId) -> bool {

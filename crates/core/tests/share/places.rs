@@ -299,6 +299,8 @@ fn a_tables_column_is_masked_under_a_secrets_name() {
         "┌──────┬──────────┐\n│ user │ password │\n├──────┼──────────┤\n│ 'ci' │ '§' │\n└──────┴──────────┘\n",
         "+----+-----------+\n| id | API Token |\n+----+-----------+\n| 1 | NULL |\n+----+\n| 2 | § |\n",
         " id | db_password | host\n----+-------------+-----\n  1 | § | till7\n(1 row)\n",
+        "| secret | use |\n|---|---|\n| S3_BUCKET2 | upload |\n| shop-cert | till |\n| § | door |\n",
+        "│ password │ varchar(255) │\n│ DB_PASSWORD │ § │\n",
         // Each row has a rule, and only the first is a header.
         "| name | value |\n|---|---|\n| DB_PASSWORD | § |\n|---|---|\n| till7press | crate9 |\n",
     ] {

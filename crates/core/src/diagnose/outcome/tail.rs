@@ -20,8 +20,6 @@ const MOST_PASSES: usize = 20;
 const MOST_LINES_AFTER: usize = 20_000;
 /// The most lines that a tool prints after its word of success.
 const MOST_CLOSING_LINES: usize = 12;
-/// The most lines of a good run that a person pastes for comparison.
-const MOST_SHOWN: u32 = 100;
 /// How many lines of further work show that a run went on after an error.
 const WORK_THAT_SURVIVES: usize = 3;
 
@@ -95,9 +93,7 @@ impl<'a> Tail<'a> {
                     strength == Strength::Fatal || opening.any(|line| self.faults_the_source(line))
                 })
         };
-        let has_other_fault = self.signs().any(|(span, strength)| {
-            span.start > word.line || self.is_a_shown_error(span, strength)
-        });
+        let has_later_fault = self.signs().any(|(span, _)| span.start > word.line);
         let rest = self.lines_after(word.line.plus(1));
         let mut rest = rest.filter(|line| !self.case.is_in_trailer(line.id));
         let is_last =
@@ -107,7 +103,7 @@ impl<'a> Tail<'a> {
                 && !self.answers(word, failure.line, self.lane(failure))
         };
         let is_doubted = (is_partial && has_failed())
-            || has_other_fault
+            || has_later_fault
             || earlier.iter().rev().take(MOST_SIGNS).any(is_unanswered);
         (is_last && rest.next().is_none() && !is_doubted).then_some(word.line)
     }
@@ -127,7 +123,6 @@ impl<'a> Tail<'a> {
         named.map(|ending| ending.line).or_else(|| {
             let unanswered = self.signs().filter(|&(span, strength)| match strength {
                 Strength::Fatal => !is_answered(span.start, self.case.log.lane(span.start)),
-                _ if self.is_a_shown_error(span, strength) => true,
                 _ => Some(span.start) > part_passed && !self.was_retried(span),
             });
             let unanswered: Vec<_> = unanswered.collect();
@@ -162,28 +157,16 @@ impl<'a> Tail<'a> {
         }
         let is_around = self.case.outline.steps.lanes.is_within(lane, self.lane(pass));
         let is_beside = !is_around && lane != Lane::default();
-        !is_beside && !self.is_shown(line) && !self.is_another_run(pass, line)
-    }
-
-    /// Whether a person chose to show `line`, and then a run that passed, which does not answer it.
-    fn is_shown(&self, line: LineId) -> bool {
-        *self.last_remark.get_or_init(|| self.last_remark()) > Some(line)
-    }
-
-    fn is_a_shown_error(&self, sign: LineSpan, strength: Strength) -> bool {
-        strength != Strength::Mention
-            && self.closing == Closing::AsTool
-            && self.is_shown(sign.start)
+        // A person who writes of a failure may show a run that passed too.
+        let is_shown = *self.last_remark.get_or_init(|| self.last_remark()) > Some(line);
+        !is_beside && !is_shown && !self.is_another_run(pass, line)
     }
 
     /// Where a person last wrote before the last result. A subject that tells of a failure covers all.
     fn last_remark(&self) -> Option<LineId> {
         let end = self.endings.last()?.line;
         let mut lines = LineSpan::new(self.span.start, end).iter().rev();
-        let log = self.case.log;
-        let typed = pattern!(r"^(?:```|I(?:'\w+)? [a-z])");
-        let is_typed = |line: LineId| line.plus(MOST_SHOWN) > end && typed.is_match(log.raw(line));
-        let remark = || lines.find(|&line| log.is_surrounding(line) || is_typed(line));
+        let remark = || lines.find(|&line| self.case.log.is_surrounding(line));
         self.reports_a_failure().then_some(end).or_else(remark)
     }
 

@@ -17,7 +17,7 @@ pub(super) fn is_harmless(value: &str) -> bool {
 pub(super) fn is_harmless_as(value: &str, kind: &str) -> bool {
     let may_be_password = kind == PASSWORD && value.matches(['/', '\\']).count() < 2;
     if may_be_password {
-        value.len() < REACH && (is_stand_in(value) || is_setting(value))
+        value.len() < REACH && (is_stand_in(value) || is_setting(value) || is_sql_type(value))
     } else {
         is_harmless(value)
     }
@@ -34,6 +34,10 @@ pub(super) fn is_stand_in(value: &str) -> bool {
             || value.starts_with(['[', '(', '*', '<'])
                 && (MASKS.has(bare) || SETTINGS.has(bare) || is_prose(bare));
     is_mask || is_variable(value.trim_start_matches('\\'))
+}
+
+fn is_sql_type(value: &str) -> bool {
+    pattern!(r"^(?i:n?(?:var)?(?:char2?|binary))\(\d+\)$").is_match(value)
 }
 
 fn is_variable(value: &str) -> bool {

@@ -30,6 +30,7 @@ pub(in crate::share) fn search(log: &Log, all: &mut Secrets) -> Vec<(LineId, Spa
         key_end: LineId(0),
         wrapped_end: LineId(0),
         continued_end: LineId(0),
+        table_end: LineId(0),
     };
     let (mut buffer, mut seam) = (String::new(), Seam::default());
     for id in log.all().iter() {
@@ -43,9 +44,9 @@ pub(in crate::share) fn search(log: &Log, all: &mut Secrets) -> Vec<(LineId, Spa
         }
         search.nearby(id, text);
         search.manifest(id, text);
-        search.table(id, text);
         if text.len() <= REACH {
             search.pair(id, text);
+            search.table(id, text);
             search.block(id, text);
             search.listed_flag(id, text);
             search.traced_pipe(id, text);
@@ -68,6 +69,8 @@ pub(super) struct Search<'a> {
     pub wrapped_end: LineId,
     /// The line after the last that was continued.
     continued_end: LineId,
+    /// The last row of the last table.
+    pub table_end: LineId,
 }
 
 /// Several lines as one text.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use whyfail_protocol::LineId;
 
-use super::Found;
 use super::assigned::Name;
 use super::names::{self, Sense, Strength};
 use super::search::{Search, item};
+use super::{Found, looks};
 
 /// What parts the cells of a row.
 pub(super) const BARS: [char; 3] = ['|', '│', '┃'];
@@ -15,23 +15,25 @@ pub(super) const BARS: [char; 3] = ['|', '│', '┃'];
 impl Search<'_> {
     /// Reads the table whose header has the rule `text` under it.
     pub(super) fn table(&mut self, id: LineId, text: &str) {
-        if id == LineId(0) || !is_rule(text) || self.is_under_a_row(id.minus(1)) {
+        if id <= self.table_end || !is_rule(text) || self.is_under_a_row(id.minus(1)) {
             return;
         }
         let header = self.log.string(id.minus(1));
         let senses: Vec<_> = cells(&header).map(|cell| sense(&header, cell)).collect();
-        if senses.len() < 2 || senses.iter().all(Option::is_none) {
+        // The first row may be a name with its value.
+        let has_value = cells(&header).any(|cell| looks::is_password_like(&header[cell]));
+        if senses.len() < 2 || senses.iter().all(Option::is_none) || has_value {
             return;
         }
         let rows = self.following(id).map(|line| (line, self.log.string(line)));
-        let rows = rows.filter(|(_, row)| !is_rule(row));
-        let rows: Vec<_> = rows.take_while(|(_, row)| cells(row).count() == senses.len()).collect();
+        let is_row = |row: &str| is_rule(row) || cells(row).count() == senses.len();
+        let rows: Vec<_> = rows.take_while(|(_, row)| is_row(row)).collect();
         for (line, row) in &rows {
+            self.table_end = *line;
             for (cell, sense) in cells(row).zip(&senses) {
-                let Some(sense) = *sense else { continue };
-                let range = item(&row[cell.clone()], sense).unwrap_or_default();
-                let range = cell.start + range.start..cell.start + range.end;
-                self.add(*line, row, Found { range, kind: sense.kind });
+                if let Some(found) = sense.and_then(|sense| secret(row, cell, sense)) {
+                    self.add(*line, row, found);
+                }
             }
         }
     }
@@ -60,7 +62,16 @@ fn cells(row: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// What a cell of the header names, if that is a secret beyond doubt.
 fn sense(header: &str, cell: Range<usize>) -> Option<Sense> {
-    let last = header[cell.clone()].bytes().last()?;
-    let name = names::is_name_byte(last).then(|| Name::at(header, cell.end - 1, cell.end))??;
+    header[cell.clone()].bytes().last().filter(|&last| names::is_name_byte(last))?;
+    let name = Name::at(header, cell.end - 1, cell.end)?;
     Some(name.sense).filter(|sense| sense.strength == Strength::Sure)
+}
+
+/// Such a column often lists the secrets' names, or says whether they are set.
+fn secret(row: &str, cell: Range<usize>, sense: Sense) -> Option<Found> {
+    let range = item(&row[cell.clone()], sense)?;
+    let range = cell.start + range.start..cell.start + range.end;
+    let value = &row[range.clone()];
+    (looks::is_password_like(value) && !names::is_in_capitals(value))
+        .then_some(Found { range, kind: sense.kind })
 }

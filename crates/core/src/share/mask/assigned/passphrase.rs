@@ -30,7 +30,9 @@ impl Name<'_> {
             Form::Loose => !rest.contains(": ") && !rest.contains('=') && !rest.contains(BARS),
             // Otherwise a command follows, for which the variable is set.
             Form::Tight => {
-                self.sense.kind == PASSWORD && !rest.contains(['=', '/']) && !rest.contains(" -")
+                self.sense.kind == PASSWORD
+                    && !rest.contains(['=', '/', '│'])
+                    && !rest.contains(" -")
             }
             _ => false,
         };
