@@ -8,10 +8,13 @@ pub(crate) fn beside_denials(text: &str) -> impl Iterator<Item = &str> {
         // "no lint errors".
         r"(?i)\b(?:no|without) (?:\w+ )?(?:errors?|failures?)\b!?",
         // "3 linted, 0 chart(s) failed". After a name, the 0 is a part of that.
-        r"|(?:^\W*|[,;/] |\b(?:found|with|info) )0 (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
-        // "Failed checks: 0". After the label `error:`, the 0 may begin a sentence.
-        r"|\b(?:(?:fail(?:ed|ing|ures?)?|errors)(?: \w+)?|error \w+)(?::| ?=) *0(?:$|[,;) ]|\.$)",
-        r"|\berror(?:: *0(?:$|[,;)])| ?= *0(?:$|[,;) ]))",
+        r"|(?:^\W*|[,;/|] |\(|\b(?:found|with|info|passed) )0 (?:[\w()]+ )?(?:errors?|fail(?:ed|ures?))\b",
+        // "Compiled: 0 errors", and not "warnings: 0 errors: 3".
+        r"|: 0 (?:errors|fail(?:ed|ures))(?:$|[^\w:])",
+        // "Failed checks: 0".
+        r"|\b(?:fail(?:ed|ing|ures?)?|errors?)(?: \w+)?(?::| =) +0(?:$|[,;) ]|\.$)",
+        // "errors=0".
+        r#"|\b(?:fail(?:ed|ures)?|errors)"?[:=] ?0\b"#,
         // A row of a table.
         r"|^\W*(?:fail(?:ed|ures)|errors) +0(?: of +\d+)?$",
         // Tests that are meant to fail.

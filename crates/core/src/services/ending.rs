@@ -5,7 +5,7 @@ use crate::structure::prelude::*;
 
 /// The current line closes the job. It has passed only if the copy shows some of its work.
 pub(super) fn job_closes(facts: &mut Facts) -> Option<LineId> {
-    let (since, has_start) = (facts.run().start, facts.run().has_start);
+    let (since, has_start) = (facts.run().start, facts.run().has_start());
     let is_work =
         |step: &mut Step| step.rank == Rank::Step && !step.cleans_up && !runs_anyway(&step.title);
     if has_start || facts.has_failed_step() || facts.steps.recent(since).any(is_work) {

@@ -170,7 +170,7 @@ fn pardon_quoted_script(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
 }
 
 fn open_fold(at: &Cursor, name: &str, facts: &mut Facts) {
-    if name == "worker_info" || (name == "system_info" && !facts.run().has_start) {
+    if name == "worker_info" || (name == "system_info" && !facts.run().has_start()) {
         facts.run_starts(&SERVICE);
     }
     let is_running = is_command_running(at, facts);

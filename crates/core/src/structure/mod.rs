@@ -172,8 +172,8 @@ pub(crate) struct Run {
     /// The outermost service that has shown itself.
     pub service: Option<&'static Service>,
     pub build: Build,
-    /// Whether the log has the job's first line.
-    pub has_start: bool,
+    /// The job's first line, if the log has it.
+    pub first_line: Option<LineId>,
     /// Whether it has the service's marks, which a copy from the job's page lacks.
     pub has_marks: bool,
     /// Whether the log reaches the job's end, but may lack a step that failed.
@@ -182,6 +182,12 @@ pub(crate) struct Run {
     pub announced: Outcome,
     /// Where the service cut the log, and what to tell the reader.
     pub cuts: Vec<(LineId, String)>,
+}
+
+impl Run {
+    pub(crate) fn has_start(&self) -> bool {
+        self.first_line.is_some()
+    }
 }
 
 /// Which recognisers are used.

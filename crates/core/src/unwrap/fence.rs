@@ -30,7 +30,8 @@ macro_rules! closing_tag {
 struct Block {
     /// The lines between the fences.
     span: LineSpan,
-    /// Whether it tells of a failure, and is not marked as source code.
+    is_source: bool,
+    /// Whether it tells of a failure, and is not taken for source code.
     has_failure: bool,
     /// Whether it has an error in the form that programs print, which outweighs its mark and its size.
     has_error: bool,
@@ -92,7 +93,8 @@ pub(super) fn strip(log: &mut Log) -> bool {
     }
     let blocks = blocks(log);
     // The others show how to reproduce it, or what a good run printed.
-    let rank = |block: &&Block| (block.has_failure, block.lines);
+    let rank =
+        |block: &&Block| (block.has_failure, !block.is_source && block.lines > 2, block.lines);
     let Some(best) = blocks.iter().max_by_key(rank) else { return false };
     let has_failure = blocks.iter().any(|block| block.has_failure || block.has_error);
     let inside: usize = blocks.iter().map(|block| block.lines).sum();
@@ -104,8 +106,8 @@ pub(super) fn strip(log: &mut Log) -> bool {
     let lines_outside = || prose.iter().flat_map(|&span| content(log, span));
     let outside = lines_outside().filter(|&id| fence(log, id).is_none() && is_output_line(log, id));
     let failures_outside = lines_outside().filter(|&id| tells_of_failure(log, id));
-    let is_written = lines_outside().any(|id| is_written(log.unrendered(id)));
-    let (stray_output, stray_failures) = match is_written {
+    let has_prose = lines_outside().any(|id| is_written(log.unrendered(id)));
+    let (stray_output, stray_failures) = match has_prose {
         true => (inside.max(STRAY_OUTPUT), if has_failure { STRAY_FAILURES } else { 0 }),
         false => (0, 0),
     };
@@ -123,7 +125,13 @@ pub(super) fn strip(log: &mut Log) -> bool {
     let goes_on = content(log, onward(log, last)).any(|id| tells_of_failure(log, id));
     let mut hidden = between(log, blocks.iter().filter(is_kept));
     if let Some(end) = hidden.last_mut().filter(|_| goes_on) {
+        let below = content(log, onward(log, last.plus(1)));
         end.end = last.plus(1);
+        hidden.extend(
+            below
+                .filter(|&id| is_written(log.unrendered(id)) && !is_output_line(log, id))
+                .map(LineSpan::single),
+        );
     }
     hidden.into_iter().for_each(|span| log.mark_surrounding(span));
     true
@@ -133,13 +141,11 @@ fn tells_of_failure(log: &Log, id: LineId) -> bool {
     reports_failure(log.unrendered(id)) && is_output_line(log, id)
 }
 
-/// Whether a line is neither a sentence nor a heading, and has any word of trouble.
+/// Whether a line has any word of trouble, and is no sentence, heading or item of a list.
 fn may_be_a_fault(text: &str) -> bool {
-    let trouble = pattern!(
-        r"(?i)\b(?:abort|exited with|denied|can ?not|could not|unable to|invalid|missing|killed)"
-    );
-    let text = opening(text).trim_end();
-    (reports_failure(text) || trouble.is_match(text)) && !is_written(text) && !text.ends_with(':')
+    let complains = pattern!(r"(?i)\b(?:can ?not|could not|unable to|invalid|missing)\b");
+    let is_typed = pattern!(r"^\s*(?:[-*]|\d+\.) |#\d|:\s*$").is_match(opening(text));
+    (reports_failure(text) || complains.is_match(opening(text))) && !is_typed && !is_written(text)
 }
 
 /// Whether a person wrote the line, or an issue's template.
@@ -189,9 +195,20 @@ fn blocks(log: &Log) -> Vec<Block> {
         let span = LineSpan::new(open.plus(1), close.unwrap_or(log.all().end));
         let lines = content(log, span).count();
         let texts = || content(log, span).rev().take(2000).map(|id| log.unrendered(id));
-        let has_failure =
-            (is_among(&language, OUTPUT_LANGUAGES) || lines > 10) && texts().any(reports_failure);
-        blocks.push(Block { span, has_failure, has_error: texts().any(is_error), lines });
+        let is_source =
+            !is_among(&language, OUTPUT_LANGUAGES) || log.unrendered(span.start).starts_with("#!");
+        let has_failure = (!is_source || lines > 10) && texts().any(reports_failure);
+        blocks.push(Block {
+            span,
+            is_source,
+            has_failure,
+            has_error: texts().any(is_error),
+            lines,
+        });
+    }
+    // People mark a log as source code too, but not where they show other output unmarked.
+    if blocks.iter().any(|block| !block.is_source && block.lines > 2) {
+        blocks.iter_mut().for_each(|block| block.has_failure &= !block.is_source);
     }
     blocks
 }

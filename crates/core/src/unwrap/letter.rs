@@ -108,14 +108,19 @@ fn asks_for_help(log: &Log, id: LineId) -> bool {
 /// Marks the paragraphs at either end that a person wrote.
 fn prose(log: &mut Log) {
     let is_break = |id: &LineId| log.is_surrounding(*id) || is_blank(log.unrendered(*id));
+    let text = |id| log.unrendered(id);
+    // What follows a colon is the log, even if no blank line parts them.
+    let follows_colon = |id: LineId| id.0 > 0 && text(id.minus(1)).trim_end().ends_with(':');
     let is_prose = |paragraph: LineSpan| {
-        let text = |id| log.unrendered(id);
         paragraph.iter().all(|id| !is_output_line(log, id) && !text(id).starts_with('>'))
+            && !paragraph.iter().skip(1).any(follows_colon)
             && paragraph.iter().any(|id| is_personal(text(id)))
     };
     let mut start = LineId(0);
     while let Some(first) = content(log, LineSpan::new(start, head(log).end)).next() {
-        let end = LineSpan::new(first, head(log).end).iter().find(is_break);
+        let end = LineSpan::new(first.plus(1), head(log).end)
+            .iter()
+            .find(|id| is_break(id) || follows_colon(*id));
         let Some(end) = end.filter(|&end| is_prose(LineSpan::new(first, end))) else { break };
         start = end;
     }

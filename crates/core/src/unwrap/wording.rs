@@ -59,7 +59,8 @@ pub(super) fn is_personal(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphanumeric() && !"'-/_=".contains(c));
     // A tool says that a figure is below its limit.
     let points_down = pattern!(r"(?i)^below |\bbelow(?:\W*$|[.,:;)]| is | are | for )");
-    text.trim_end().ends_with('?')
+    // A tool that asks a question names a file or an address first.
+    (text.trim_end().ends_with('?') && !text.contains('/'))
         || words.any(|word| is_among(word, PERSONAL_WORDS))
         || points_down.is_match(text)
 }
@@ -69,9 +70,18 @@ pub(super) fn mentions_failure(text: &str) -> bool {
     FAILURE_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// Whether a line mentions a failure, and not only to count none.
+/// Whether a line has a word of failure, other than in a flag, a name or a count of none.
 pub(super) fn reports_failure(text: &str) -> bool {
-    mentions_failure(text) && beside_denials(opening(text)).any(mentions_failure)
+    let word = pattern!(concat!(
+        r"(?i)(?:^|[^\w-]|\x1b\[[\d;]*m)",
+        r"(?:errors?|err!|fail(?:s|ed|ing|ures?)?|fatal|exception|panic(?:ked)?|traceback|aborted",
+        r"|exited with [1-9]\d*|not found|no such|segmentation fault|undefined reference)",
+        r"(?:$|[^\w.-]|\.(?:$|\W))",
+        // The name of an exception.
+        r"|(?-i:[A-Za-z](?:Error|Exception)\b)",
+    ));
+    let text = opening(text);
+    word.is_match(text) && beside_denials(text).any(|part| word.is_match(part))
 }
 
 pub(super) fn is_output_line(log: &Log, id: LineId) -> bool {

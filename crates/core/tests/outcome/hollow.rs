@@ -308,7 +308,6 @@ fn a_denial_of_errors_or_a_word_of_caution_is_no_fault() {
     for denial in [
         "[OK] No errors",
         "No errors! Well done.",
-        "No error! Well done.",
         "weighed=9 errors=0",
         "No syntax errors detected in crate.php",
         "1 chart(s) linted, 0 chart(s) failed",
@@ -323,6 +322,8 @@ fn a_denial_of_errors_or_a_word_of_caution_is_no_fault() {
         "Expected no errors, got 3",
         "Deployment of v1.2.0 failed",
         "Rank 0 failed with signal 9",
+        "ERROR rank=0 out of memory",
+        "Request failed status=0",
         "warnings: 0 errors: 3",
         "Error: 0 tests were collected",
     ] {

@@ -62,7 +62,8 @@ fn a_good_run_that_is_shown_for_comparison_passes_nothing() {
             for good in [
                 format!("This works:\n```\n{success}```\n"),
                 format!("I can run it here with no trouble:\n```\n{success}```\n"),
-                format!("I can run it here.\n{success}"),
+                format!("But locally it works:\n\n{success}"),
+                format!("Last week:\n```\n{success}Job succeeded\n```\n"),
             ] {
                 assert_blames(&format!("{failure}\n\n{good}"), cause);
             }
@@ -75,4 +76,45 @@ fn the_sentence_that_introduces_a_paste_is_not_its_cause() {
     let paste =
         "I cannot get it to build, with these errors:\n\n+ ./weigh\nthe crate is too heavy\n";
     assert_blames(&format!("{paste}Finished: FAILURE\n"), "too heavy");
+}
+
+#[test]
+fn what_follows_an_introduction_at_once_is_the_log() {
+    for greeting in ["", "Hi,\n\n"] {
+        for fault in [
+            "Segmentation fault (core dumped)",
+            "Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?",
+        ] {
+            assert_blames(&format!("{greeting}When I run my build I get this:\n{fault}\n"), fault);
+        }
+    }
+}
+
+#[test]
+fn a_program_that_says_i_or_prints_a_fence_is_no_person() {
+    for line in ["I am on the page", "Rendered as:\n```yaml\nname: press\n```"] {
+        let log = format!("Error: the cache is cold\n{line}\n{}", SUCCESSES[2]);
+        assert_blameless(&log, Outcome::Passed);
+    }
+}
+
+#[test]
+fn a_quoted_failure_is_the_log_however_long_the_advice() {
+    let advice =
+        "Try:\n\n  git clean -xfd\n  ./configure --disable-werror\n  make 2>&1 | tee error.log\n";
+    assert_blames(&reply("weigh.c:9:5: error: no tare", advice), "no tare");
+}
+
+#[test]
+fn an_issues_script_or_list_of_packages_is_not_its_log() {
+    for other in [
+        "bash\n#!/bin/sh\n./weigh || { echo \"it failed\"; exit 1; }\nexit 0",
+        "\nexceptiongroup 1.2.0\nfail-fast 2.0\npress 1.0\ncrate 0.3",
+        "\nok | 12 passed | 0 failed\nchecked 3 files (0 errors)\ndone",
+    ] {
+        let issue =
+            |log| format!("I run this:\n```{other}\n```\nThe output is:\n```\n{log}\n```\n");
+        assert_blames(&issue("$ ./weigh\nsh: 1: weigh: not found"), "weigh: not found");
+        assert_ne!(read(&issue(SUCCESSES[1])).outcome, Outcome::Failed, "{other}");
+    }
 }

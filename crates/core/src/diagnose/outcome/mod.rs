@@ -2,6 +2,7 @@
 //!
 //! An outcome needs evidence: the word of whatever ran the job, or a fault that the log ends on.
 
+mod pieces;
 mod scopes;
 mod tail;
 
@@ -114,22 +115,34 @@ fn role_at(case: &Case, line: LineId) -> Option<Role> {
     blocks.binary_search_by_key(&line, |block| block.span.start).ok().map(|at| blocks[at].role)
 }
 
+/// Whoever writes of a failure may go on to show a run that passed, or a file.
 fn settle_run<'a>(case: &Case<'a>, run: &'a Run, span: LineSpan) -> Settled<'a> {
+    let whole = settle_span(case, run, span, closing(case, run, span));
+    if whole.outcome == Outcome::Failed {
+        return whole;
+    }
+    let earlier = pieces::before_each_remark(case, run, span).into_iter();
+    let mut earlier = earlier.map(|span| settle_span(case, run, span, Closing::AsTool));
+    earlier.find(|it| it.outcome == Outcome::Failed).unwrap_or(whole)
+}
+
+fn settle_span<'a>(case: &Case<'a>, run: &'a Run, span: LineSpan, closing: Closing) -> Settled<'a> {
     let all = &case.outline.endings;
     let within = &all[all.partition_point(|end| end.line < span.start)
         ..all.partition_point(|end| end.line < span.end)];
     let endings: Vec<Ending> =
         within.iter().filter(|ending| stands(case, ending)).copied().collect();
-    let closing = closing(case, run, span);
     let is_closed = endings.iter().any(|ending| ending.of == Extent::Run);
-    let has_no_end = closing == Closing::UnlessScriptExits && run.has_start && !is_closed;
+    let has_no_end = closing == Closing::UnlessScriptExits && run.has_start() && !is_closed;
     let mut whole = span;
-    // The report of a failed job may hold the end of another that it started.
+    // The report of a failed job may hold the end of another that it started. And with no job seen
+    // to start, `Job succeeded` may be any program's remark.
+    let is_doubted = |word: &Ending| {
+        let after = LineSpan::new(word.line, span.end);
+        run.announced == Outcome::Failed || (!run.has_start() && has_grave_fault(case, after))
+    };
     let word = services_word(case, &endings, span)
-        .filter(|word| word.outcome == Outcome::Failed || run.announced != Outcome::Failed)
-        .filter(|word| {
-            word.outcome == Outcome::Failed || !is_passing_remark(case, run, word, span)
-        });
+        .filter(|word| word.outcome == Outcome::Failed || !is_doubted(word));
     let (outcome, last_word) = if let Some(word) = word {
         whole.end = word.line.plus(1);
         (word.outcome, Some(word.line))
@@ -163,11 +176,13 @@ fn settle_run<'a>(case: &Case<'a>, run: &'a Run, span: LineSpan) -> Settled<'a> 
     }
 }
 
-/// Whether a word such as `Job succeeded` closes no job that is seen to start, and a fault follows it.
-fn is_passing_remark(case: &Case, run: &Run, word: &Ending, span: LineSpan) -> bool {
-    let blocks = case.outline.blocks.iter().rev().skip_while(|it| it.line >= span.end);
-    let mut later = blocks.take_while(|it| it.line > word.line);
-    !run.has_start && later.any(|it| it.role.states_a_fault() && !case.is_in_clean_up(it.line))
+fn has_grave_fault(case: &Case, span: LineSpan) -> bool {
+    let all = &case.outline.blocks;
+    let later = all[all.partition_point(|block| block.span.start < span.start)..].iter();
+    later.take_while(|block| block.span.start < span.end).any(|block| {
+        matches!(block.role, Role::Diagnostic | Role::Exception | Role::FailedTest)
+            && !case.is_in_clean_up(block.line)
+    })
 }
 
 /// How the log would end if it were whole.

@@ -1,7 +1,5 @@
 //! What the end of a log shows, where no service has given a result.
 
-use std::cell::OnceCell;
-
 use whyfail_protocol::{Category, LineId, LineSpan, Outcome, Status};
 
 use super::{is_forgiven, role_at};
@@ -39,7 +37,6 @@ pub(super) struct Tail<'a> {
     endings: &'a [Ending],
     span: LineSpan,
     closing: Closing,
-    last_remark: OnceCell<Option<LineId>>,
 }
 
 impl<'a> Tail<'a> {
@@ -49,7 +46,7 @@ impl<'a> Tail<'a> {
         span: LineSpan,
         closing: Closing,
     ) -> Self {
-        Self { case, endings, span, closing, last_remark: OnceCell::new() }
+        Self { case, endings, span, closing }
     }
 
     /// The outcome, with the line that it rests on.
@@ -157,17 +154,8 @@ impl<'a> Tail<'a> {
         }
         let is_around = self.case.outline.steps.lanes.is_within(lane, self.lane(pass));
         let is_beside = !is_around && lane != Lane::default();
-        // A person who writes of a failure may show a run that passed too.
-        let is_shown = *self.last_remark.get_or_init(|| self.last_remark()) > Some(line);
-        !is_beside && !is_shown && !self.is_another_run(pass, line)
-    }
-
-    /// Where a person last wrote before the last result. A subject that tells of a failure covers all.
-    fn last_remark(&self) -> Option<LineId> {
-        let end = self.endings.last()?.line;
-        let mut lines = LineSpan::new(self.span.start, end).iter().rev();
-        let remark = || lines.find(|&line| self.case.log.is_surrounding(line));
-        self.reports_a_failure().then_some(end).or_else(remark)
+        // A mail that reports a failure may show a run that passed too.
+        !is_beside && !self.reports_a_failure() && !self.is_another_run(pass, line)
     }
 
     /// Whether `line` and `pass` each close a run of one tool or suite, and no script is seen to run both.

@@ -210,7 +210,7 @@ fn job_ends(at: &Cursor, facts: &mut Facts) {
 /// The end of a failed job, after its failed step, reads like the end of one that passed. Tests and
 /// checks are often set to run there, but not the steps that prepare for them.
 fn shows_the_beginning(facts: &mut Facts) -> bool {
-    let (since, has_start) = (facts.run().start, facts.run().has_start);
+    let (since, has_start) = (facts.run().start, facts.run().has_start());
     let prepares = pattern!(concat!(
         r"^Run (?:actions/setup-\S+@|uv sync\b",
         // A program and its subcommand, or a script of that name.

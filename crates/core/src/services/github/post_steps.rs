@@ -13,7 +13,7 @@ const MOST_LINES: usize = 300;
 pub(super) fn outcome(at: &Cursor, facts: &mut Facts) -> Outcome {
     let run = facts.run();
     // A copy from the page, or a piece, may lack any step.
-    if !run.has_start || !run.has_marks || run.announced != Outcome::Unknown {
+    if !run.has_start() || !run.has_marks || run.announced != Outcome::Unknown {
         return Outcome::Unknown;
     }
     let since = run.start;

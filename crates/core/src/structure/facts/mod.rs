@@ -131,7 +131,7 @@ impl<'a> Facts<'a> {
         let has_words = |line: &&Line| line.text.contains(char::is_alphabetic);
         // The helpers that a test was in are named for what they assert.
         let is_frame =
-            |line: &&Line| pattern!(r"^\(?(?:at \S+ ?\(|from function )").is_match(&line.text);
+            |line: &&Line| pattern!(r"^\(?from function |^at \S+ ?\(\S+:\d").is_match(&line.text);
         let opening = || body.iter().take(12).filter(has_words).filter(|line| !is_frame(line));
         let statements =
             || opening().filter(|line| line.text.len() >= 20 || !line.text.ends_with(':'));

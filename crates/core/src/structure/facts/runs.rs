@@ -15,7 +15,7 @@ impl Facts<'_> {
         // A mail's heading and the log's own first line open the same run.
         let start = self.run().start;
         let is_same = self.is_run_by(service)
-            && (start.0 == 0 || self.run().has_start)
+            && (start.0 == 0 || self.run().has_start())
             && self.recent_endings().next().is_none()
             && self.steps.recent(start).all(|step| step.rank == Rank::Branch);
         if !is_same {
@@ -27,7 +27,8 @@ impl Facts<'_> {
             }
             self.build(service);
         }
-        self.run().has_start = true;
+        let line = self.line;
+        self.run().first_line.get_or_insert(line);
         Some(self.run())
     }
 
@@ -52,10 +53,11 @@ impl Facts<'_> {
 
     /// Whether the current line is one service's, printed inside a job that another still runs.
     pub(super) fn is_of_guest(&mut self) -> bool {
-        let Run { start, has_start, service, .. } = *self.run();
+        let Run { start, first_line, service, .. } = *self.run();
         service.is_some_and(|host| host.closing != Closing::AsTool)
             && self.speaker.is_some_and(|speaker| !self.is_run_by(speaker))
-            && (has_start || self.steps.recent(start).any(|step| step.rank == Rank::Step))
+            && (first_line.is_some()
+                || self.steps.recent(start).any(|step| step.rank == Rank::Step))
             && self.recent_endings().all(|ending| ending.of != Extent::Run)
     }
 

@@ -50,9 +50,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     let details = at.paragraph(|line| line.indent > at.indent);
     let span = at.through(&details);
     let first = at.unless(details.first());
+    let has = |end| details.iter().any(|line| line.text.ends_with(end));
     let only_follows =
         details.first().is_some_and(|line| line.text.starts_with("dependency problems"))
-            || details.last().is_some_and(|line| line.text.ends_with(" is not configured yet."));
+            || (has(" is not configured yet.") && !has(" is not installed."));
     if text.starts_with("Errors were") || only_follows {
         return facts.claim(Role::Summary, span);
     }

@@ -32,7 +32,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         }
         // The tests that ran until then are still counted under `Passed!`.
         text if text.starts_with(ABORTED) => {
-            facts.fatal(Role::Account, LineSpan::single(at.id), at.id, None)
+            // An exception may follow on this line or the next.
+            let role = if text.ends_with("crashed") { Role::Relay } else { Role::Error };
+            facts.fatal(role, LineSpan::single(at.id), at.id, None)
         }
         // One such line closes each assembly.
         text if text.starts_with("Passed! ") => facts.passes(Extent::Tool),

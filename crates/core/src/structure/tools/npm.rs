@@ -28,7 +28,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     }
     let text = at.text.as_str();
     if at.starts_with_any(&["npm WARN", "npm warn"]) {
-        skipped_dependency(at, facts);
+        if let Some(output) = skipped_script(at) {
+            facts.pardon(output);
+        }
         return facts.single(Role::Warning);
     }
     if text.starts_with("npm notice") {
@@ -163,14 +165,14 @@ fn optional_module(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     facts.lets_go(start.id)
 }
 
-/// npm 6 says so only when all scripts have run, each under a line with its package's name.
-fn skipped_dependency(at: &Cursor, facts: &mut Facts) -> Option<()> {
+/// The output of an optional package's script that failed. npm 6 says so only when all have run,
+/// each under a line with its package's name.
+fn skipped_script(at: &Cursor) -> Option<LineSpan> {
     const FURTHEST: usize = 2_000;
     let script = pattern!(r"SKIPPING OPTIONAL DEPENDENCY: (\S+ \w*install): ").group(&at.text)?;
     let echo = format!("> {script} ");
     let start = at.above().take(FURTHEST).find(|line| line.text.starts_with(&echo))?;
-    let is_next = pattern!(r"^> \S+@\S+ \w|^npm WARN");
+    let is_next = pattern!(r"^> \S+@\S+ \w|^npm WARN|^gyp ERR! not ok");
     let start = at.moved_to(start.id);
-    facts.pardon(start.through(&start.body(|line| !is_next.is_match(&line.text))));
-    Some(())
+    Some(start.through(&start.body(|line| !is_next.is_match(&line.text))))
 }

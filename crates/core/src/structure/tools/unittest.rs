@@ -44,10 +44,14 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
         return facts.passes_through(at.through(&django).last(), Extent::Tool);
     }
     let name = pattern!(r"^(?:FAIL|ERROR): (.+)").group(text)?;
-    // A paste may start at the heading.
+    // A paste may have lost the rules between the reports.
+    let heading = pattern!(r"^(?:FAIL|ERROR): test\w* \(\w+\.[A-Za-z_][\w.]*\)$");
     let is_under_rule = at.above().next().is_some_and(|rule| rule.text.starts_with("======"));
-    (is_under_rule || pattern!(r"^test\w* \([\w.]+\)$").is_match(name)).then_some(())?;
-    let body = at.body(|line| !line.starts_with_any(&["======", "Ran "]));
+    if !is_under_rule && !heading.is_match(text) {
+        return None;
+    }
+    let body =
+        at.body(|line| !line.starts_with_any(&["======", "Ran "]) && !heading.is_match(&line.text));
     let mut traceback = body.iter().skip_while(|line| !line.text.starts_with("Traceback"));
     let Some(heading) = traceback.next() else { return facts.failed_test(at, &id(name), &body) };
     let exception = traceback.find(|line| line.indent <= heading.indent);

@@ -71,12 +71,10 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             facts.single(role_of_exit(found.text(1)))
         };
     }
-    let objects = pattern!(r"(?i)\b(?:expected|should|but|got)\b");
-    let is_news = |part: &str| word.is_match(part) || objects.is_match(part);
-    if word.is_match(text) && !beside_denials(text).any(is_news) && at.level != Some(Level::Error) {
-        return Some(at.id);
-    }
-    if super::only_counts(text) {
+    let objection = pattern!(r"(?i)\b(?:expected|should|but|got)\b");
+    let is_news = |part: &str| word.is_match(part) || objection.is_match(part);
+    let is_denial = || word.is_match(text) && !beside_denials(text).any(is_news);
+    if super::only_counts(text) && !is_denial() {
         return match text {
             _ if text.contains(" 0 err") => Some(at.id),
             _ if pattern!(r"^\W*There w\w+ \d+ warnings?\W*$").is_match(text) => {
@@ -117,7 +115,8 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
     ));
     if at.level == Some(Level::Error) || label.is_match(text) {
         // .NET's words for a list of exceptions.
-        let is_list = text.ends_with("One or more errors occurred.");
+        let is_list = text.ends_with("One or more errors occurred.")
+            && at.below().next().is_some_and(|line| !line.text.starts_with("at "));
         let detail = if text.ends_with(':') || is_list {
             at.paragraph(|line| line.indent > at.indent)
         } else {
@@ -129,6 +128,9 @@ fn parse(at: &Cursor, facts: &mut Facts) -> Option<LineId> {
             at.through(&detail),
             detail.first().filter(|_| is_bare).map_or(at.id, |line| line.id),
         );
+        return Some(at.id);
+    }
+    if is_denial() {
         return Some(at.id);
     }
     (!pattern!(r"(?i)^\W*exit\b").is_match(text)).then(|| facts.single(Role::Mention))?
