@@ -247,6 +247,16 @@ test("a cause with no known issue can be looked up", async ({ app }) => {
   }
 });
 
+test("a search leaves out what the reader has masked", async ({ app }) => {
+  await app.paste("+ ./weigh\nError: tenant zebracorp has no scale\nFinished: FAILURE\n");
+  const link = app.verdict.getByRole("link", { name: "Search the web" });
+  await expect(link).toHaveAttribute("href", /tenant\+zebracorp\+has/);
+  await app.share();
+  await app.field("Also mask").fill("Zebra");
+  await app.press("Escape");
+  await expect(link).toHaveAttribute("href", /tenant\+has/);
+});
+
 test("back and forward move between logs, none of which is in the address", async ({ app, page, site }) => {
   await app.paste(MAIL);
   await app.paste(UNKNOWN);

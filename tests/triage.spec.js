@@ -146,6 +146,15 @@ test("a word to mask holds for every run of the batch, and for its exports", asy
   await app.button("All runs").click();
   await expect(groupsOf(page)).toContainText(["[masked].example"]);
   expect(await exported(app, "Markdown")).not.toContain("zebra");
+  await app.button("Known issues").click();
+  await app.button("New rule").click();
+  await app.field("Title").fill("The zebra is down");
+  await app.field("Pattern (a regex)").fill("host: zebra");
+  await app.button("Save").click();
+  const rules = await app.download(() => app.dialog.getByRole("button", { name: "Export" }).click());
+  expect(rules).toContain("The [masked] is down");
+  expect(rules).not.toContain("zebra");
+  await app.press("Escape");
   await page.getByRole("combobox").selectOption({ index: 2 });
   await app.share();
   await expect(app.field("Also mask")).toHaveValue("zebra");

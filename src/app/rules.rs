@@ -41,7 +41,7 @@ impl Rules {
 
     /// Applies `edit` to the rules as they are stored now, so that it undoes no other edit.
     pub async fn edit(self, edit: RuleEdit) -> RulesReply {
-        let is_change = !matches!(edit, RuleEdit::List | RuleEdit::Export);
+        let is_change = !matches!(edit, RuleEdit::List | RuleEdit::Export(_));
         let _turn = if is_change { Some(Lock::take(Lasting::RULES.0).await) } else { None };
         loop {
             let before = stored();

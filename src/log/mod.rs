@@ -22,7 +22,7 @@ pub use self::search::{Filters, Search};
 pub use self::selection::LineSelection;
 pub use self::text_selection::TextSelection;
 pub use self::worker::Questions;
-use crate::app::{Messages, Opened, Rules, Shown, Visit};
+use crate::app::{Messages, Opened, Rules, ShareNotes, Shown, Visit};
 use crate::browser::{self, Tasks};
 
 /// Its parts, for a component that lays several of them out. The others take only what they need.
@@ -39,6 +39,8 @@ pub struct OpenLog {
     pub bookmarks: Bookmarks,
     pub search: Search,
     pub filters: Filters,
+    /// The visit keeps these, so they hold for each of its logs.
+    pub share_notes: RwSignal<ShareNotes>,
     pub is_raw: RwSignal<bool>,
     /// Whether the outline is open on a screen too narrow to have it always.
     pub shows_outline: RwSignal<bool>,
@@ -66,6 +68,7 @@ impl OpenLog {
             bookmarks: Bookmarks::new(rows, marks.bookmarks),
             search: Search::new(rows, marks.query),
             filters: Filters::new(rows, selection, marks.filter),
+            share_notes: RwSignal::new(visit.share_notes()),
             is_raw: RwSignal::new(marks.is_raw),
             shows_outline: RwSignal::default(),
             messages,

@@ -7,10 +7,10 @@ use super::controls::{Button, ExternalLink, flag};
 use crate::app::{Dialog, Messages, OpenDialog, RulesErrand};
 
 #[component]
-pub fn NextSteps(finding: Finding, rerun: Rerun) -> impl IntoView {
+pub fn NextSteps(finding: Finding, rerun: Rerun, also_mask: Vec<String>) -> impl IntoView {
     let dialog: OpenDialog = expect_context();
     let is_unknown = finding.known_issue.is_none();
-    let searches = finding.searches().filter(|_| is_unknown);
+    let searches = finding.searches(&also_mask).filter(|_| is_unknown);
     let searches = searches.map(|(place, href)| (format!("Search {place}"), Some(href)));
     let pages = [("Code".to_owned(), finding.source_url), ("Docs".to_owned(), finding.docs)];
     let link = |(label, href): (String, Option<String>)| {

@@ -46,8 +46,9 @@ pub fn VerdictCard(log: OpenLog) -> impl IntoView {
         Outcome::Passed => "passed",
         Outcome::Unknown => "unknown",
     };
+    let also_mask = Memo::new(move |_| log.share_notes.read().options().also_mask);
     let body = move || match findings.shown() {
-        Some(finding) => explanation(finding, findings, &details.read()),
+        Some(finding) => explanation(finding, findings, &details.read(), also_mask.get()),
         None => no_finding(&details.read()),
     };
     let failures = move || {
@@ -138,7 +139,7 @@ fn no_finding(log: &Log) -> AnyView {
     view! { <p class="verdict-empty">{text}</p> }.into_any()
 }
 
-fn explanation(finding: Finding, findings: Findings, log: &Log) -> AnyView {
+fn explanation(finding: Finding, findings: Findings, log: &Log, also_mask: Vec<String>) -> AnyView {
     let issue = finding.known_issue.clone();
     let issue = issue.map(|issue| view! { <KnownIssueNote issue test_id="known-issue" /> });
     // The verdict says whether a rerun helps against the first finding.
@@ -165,7 +166,7 @@ fn explanation(finding: Finding, findings: Findings, log: &Log) -> AnyView {
     view! {
         <Cause finding=finding.clone() findings />
         {issue}
-        <NextSteps finding rerun />
+        <NextSteps finding rerun also_mask />
         <dl class="terms verdict-reasons">
             <dt>"Why this line"</dt>
             <dd>{prose(&why)} {undo}</dd>

@@ -73,7 +73,7 @@ impl ReportArgs {
 
     /// What to mask, for text that has no link.
     pub fn masking(&self) -> ShareOptions {
-        ShareOptions { also_mask: self.mask.clone(), ..masking(self.no_mask) }
+        masking(self.no_mask, &self.mask)
     }
 
     fn options(&self, analysis: &Analysis, max_chars: Option<u32>) -> Result<ShareOptions> {
@@ -95,11 +95,12 @@ impl ReportArgs {
 }
 
 /// Options that mask the secrets in this process's variables too, unless `no_mask` is set.
-pub fn masking(no_mask: bool) -> ShareOptions {
+pub fn masking(no_mask: bool, also_mask: &[String]) -> ShareOptions {
     let text = |text: OsString| text.to_string_lossy().into_owned();
     let variables = env::vars_os().map(|(name, value)| (text(name), text(value)));
     ShareOptions {
         mask: !no_mask,
+        also_mask: also_mask.to_vec(),
         known_secrets: share::environment_secrets(variables),
         ..ShareOptions::default()
     }

@@ -146,7 +146,7 @@ impl Sheet<'_> {
             self.analysis.verdict().rerun.advice().into_iter().map(Into::into).collect(),
         );
         if cause.known_issue.is_none() {
-            add("Search", FAINT, cause.searches().map(|(_, address)| address).collect());
+            add("Search", FAINT, cause.searches(&[]).map(|(_, address)| address).collect());
         }
         if !rows.is_empty() {
             writeln!(self.out)?;

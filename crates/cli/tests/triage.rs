@@ -239,6 +239,10 @@ fn exports_are_masked_and_escaped() {
         assert!(text.contains("[masked]") && !text.contains("Summer"), "{text}");
     }
     assert!(export("json").contains(&secret));
+    for format in ["markdown", "json"] {
+        let text = triage(&folder, &["=1+1", "--mask", "CART", "--format", format]).unwrap();
+        assert!(text.contains("[masked].c") && !text.contains("cart"), "{text}");
+    }
     assert!(export("html").contains("&lt;script&gt;") && !export("html").contains("<script"));
     assert!(export("markdown").contains("````text\n=cart.c"));
     let csv = export("csv");

@@ -314,8 +314,8 @@ pub struct Encode {
 pub enum RuleEdit {
     /// No change.
     List,
-    /// No change: write a file that is safe to hand on.
-    Export,
+    /// No change: write a file that is safe to hand on, without these texts either.
+    Export(Vec<String>),
     /// Add a rule, under an id of its own.
     Add(Box<Rule>),
     /// Save an edited rule.

@@ -114,7 +114,11 @@ pub struct Finding {
 
 impl Finding {
     /// Each place to look the message up, such as `the web`, with the address of its search.
-    pub fn searches(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
+    /// That leaves out each word of the `private` texts.
+    pub fn searches(
+        &self,
+        private: &[String],
+    ) -> impl Iterator<Item = (&'static str, String)> + use<> {
         const PLACES: [(&str, &str); 2] = [
             ("the web", "https://duckduckgo.com/?q="),
             ("GitHub issues", "https://github.com/search?type=issues&q="),
@@ -124,7 +128,12 @@ impl Finding {
             _ if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) => char::from(byte).into(),
             _ => format!("%{byte:02X}"),
         };
-        let query: String = self.search_terms.bytes().map(encode).collect();
+        let is_public = |term: &&str| {
+            let mut words = private.iter().flat_map(|text| text.split_whitespace());
+            !words.any(|word| term.to_ascii_lowercase().contains(&word.to_ascii_lowercase()))
+        };
+        let terms: Vec<_> = self.search_terms.split(' ').filter(is_public).collect();
+        let query: String = terms.join(" ").bytes().map(encode).collect();
         let places = if query.is_empty() { &[][..] } else { &PLACES };
         places.iter().map(move |&(place, address)| (place, format!("{address}{query}")))
     }

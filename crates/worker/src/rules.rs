@@ -23,8 +23,8 @@ fn apply(mut own: OwnRules, edit: RuleEdit) -> Result<RulesReply, Box<dyn Error>
     let mut notes = Vec::new();
     match edit {
         RuleEdit::List => return Ok(RulesReply::Edited { toml: None, rules: own.rules, notes }),
-        RuleEdit::Export => {
-            let options = ShareOptions::default();
+        RuleEdit::Export(also_mask) => {
+            let options = ShareOptions { also_mask, ..ShareOptions::default() };
             return Ok(RulesReply::Exported(share::export_rules(&own.rules, None, &options)));
         }
         RuleEdit::Add(rule) => own.add(*rule, (Math::random() * f64::from(u16::MAX)) as u16)?,

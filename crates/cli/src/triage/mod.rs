@@ -32,6 +32,9 @@ pub struct Args {
     /// List every run, and what each signature was made from
     #[arg(long, short)]
     verbose: bool,
+    /// Further text to mask wherever it occurs; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    mask: Vec<String>,
     /// Leave secrets as they are
     #[arg(long)]
     no_mask: bool,
@@ -56,7 +59,7 @@ pub fn run(args: &Args, paint: Paint, out: &mut dyn Write) -> Result {
     if let Some(path) = &args.trial {
         return try_rules(args, path, &catalogue, out);
     }
-    let masking = share::masking(args.no_mask || args.format == Format::Json);
+    let masking = share::masking(args.no_mask || args.format == Format::Json, &args.mask);
     let (records, skipped) =
         read(&args.paths, &|part, file| triage::record(part, file, &catalogue, &masking))?;
     let skipped = skipped.iter().map(|it| triage::record_skipped(it, &masking)).collect();

@@ -51,9 +51,6 @@ pub fn RuleEditor(book: RuleBook, draft: RuleDraft) -> impl IntoView {
         });
     });
     Effect::new(|| browser::focus("dialog .first-field input"));
-    let field = move |label, class, get: fn(Rule) -> String, set: fn(&mut Rule, String)| {
-        view! { <TextField label class value=move || get(rule.get()) on_input=move |text| rule.update(|rule| set(rule, text)) /> }
-    };
     let paragraph = move |label, get: fn(Rule) -> String, set: fn(&mut Rule, String)| {
         view! { <TextArea label value=move || get(rule.get()) on_input=move |text| rule.update(|rule| set(rule, text)) /> }
     };
@@ -73,13 +70,18 @@ pub fn RuleEditor(book: RuleBook, draft: RuleDraft) -> impl IntoView {
     let categories = CATEGORIES.map(|it| it.map_or("none", Category::advice).to_owned()).to_vec();
     view! {
         <form class="rule-editor" on:submit=save>
-            {field("Title", "first-field", |rule| rule.title, |rule, text| rule.title = text)}
+            <TextField label="Title" class="first-field" value=move || rule.get().title on_input=move |text| rule.write().title = text />
             <TextField label="Pattern (a regex)" class="code" value=move || rule.get().pattern on_input=on_pattern />
             {live(move || book.log.map(|_| matches(preview.get())))}
             <BatchTrial rule />
             {paragraph("Why it happens", |rule| rule.why, |rule, text| rule.why = text)}
             {paragraph("Fix", |rule| rule.fix, |rule, text| rule.fix = text)}
-            {field("Address to read more at", "", |rule| rule.url.unwrap_or_default(), set_url)}
+            <TextField
+                label="Address to read more at"
+                kind="url"
+                value=move || rule.get().url.unwrap_or_default()
+                on_input=move |url: String| rule.write().url = Some(url).filter(|url| !url.is_empty())
+            />
             <Select
                 label="Category"
                 options=categories
@@ -104,10 +106,6 @@ fn set_pattern(rule: &mut Rule, pattern: String, first: &Rule) {
     let examples = (pattern == first.pattern).then(|| (first.hits.clone(), first.misses.clone()));
     (rule.hits, rule.misses) = examples.unwrap_or_default();
     rule.pattern = pattern;
-}
-
-fn set_url(rule: &mut Rule, url: String) {
-    rule.url = Some(url).filter(|url| !url.is_empty());
 }
 
 fn matches(Preview { fault, count, lines, .. }: Preview) -> AnyView {

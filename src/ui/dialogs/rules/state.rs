@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use whyfail_protocol::messages::{Question, Reply, RuleEdit, RulesReply};
 use whyfail_protocol::rules::{Exported, Rule};
 
-use crate::app::{OpenDialog, RuleDraft, Rules, RulesErrand};
+use crate::app::{OpenDialog, RuleDraft, Rules, RulesErrand, Tab, Visit};
 use crate::browser::{self, Tasks};
 use crate::log::OpenLog;
 
@@ -26,6 +26,7 @@ pub struct RuleBook {
     is_saving: StoredValue<bool>,
     errand: RulesErrand,
     dialog: OpenDialog,
+    tab: Tab,
     tasks: Tasks,
 }
 
@@ -43,6 +44,7 @@ impl RuleBook {
             is_saving: StoredValue::default(),
             errand,
             dialog,
+            tab: expect_context(),
             tasks: Tasks::default(),
         };
         let listing = Tasks::default();
@@ -113,15 +115,21 @@ impl RuleBook {
         });
     }
 
-    /// With a log open, what is masked in that log is masked in the rules too.
+    /// What is masked in the log or the batch on screen is masked in the rules too.
     pub fn export(self) {
         self.clear_remarks();
+        let visit = self.log.map(|log| log.visit).or_else(|| self.tab.batch_visit());
+        let options = visit.map(Visit::share_notes).unwrap_or_default().options();
+        // Only a log's own worker knows its secrets.
+        let edit = if self.log.is_some() {
+            RuleEdit::List
+        } else {
+            RuleEdit::Export(options.also_mask.clone())
+        };
         self.tasks.spawn(async move {
-            let listed =
-                self.rules.edit(if self.log.is_some() { RuleEdit::List } else { RuleEdit::Export });
-            let reply = match (listed.await, self.log) {
+            let reply = match (self.rules.edit(edit).await, self.log) {
                 (RulesReply::Edited { rules, .. }, Some(log)) => {
-                    let question = Question::ExportRules(rules, log.visit.share_notes().options());
+                    let question = Question::ExportRules(rules, options);
                     let Some(Reply::RulesExported(file)) = log.worker.ask(question).await else {
                         return;
                     };

@@ -30,7 +30,7 @@ pub struct Report {
 #[derive(Clone, Copy)]
 pub struct Sharing {
     pub options: RwSignal<ShareOptions>,
-    /// The visit keeps these, so they outlast the dialog and hold for each of its logs.
+    /// The log's, so they outlast the dialog.
     pub notes: RwSignal<ShareNotes>,
     /// The link for these options, once it is made.
     pub link: RwSignal<Option<Result<Link, String>>>,
@@ -47,17 +47,16 @@ pub struct Sharing {
 
 impl Sharing {
     pub fn new(log: OpenLog) -> Self {
-        let notes = log.visit.share_notes();
         let is_large = log.details.read().summary.bytes > LARGEST_WHOLE_BY_DEFAULT;
         let selected = log.selection.selected.get().map(|selection| selection.lines);
         let options = ShareOptions {
             max_chars: is_large.then_some(CHAT_MESSAGE),
             place: selected.or_else(|| log.findings.other_line().map(LineSpan::single)),
-            ..notes.options()
+            ..log.share_notes.read().options()
         };
         let sharing = Self {
             options: RwSignal::new(options),
-            notes: RwSignal::new(notes),
+            notes: log.share_notes,
             link: RwSignal::default(),
             report: RwSignal::default(),
             settings: expect_context(),
