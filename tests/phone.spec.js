@@ -100,3 +100,12 @@ test("a phone that is turned shows the cause, and keeps the place", async ({ app
   await expect(app.row(top)).toBeInViewport();
   expect((await app.log.boundingBox()).height).toBeGreaterThan(50);
 });
+
+test("in a short window the log keeps its rows beside the filter and the selection's bar", async ({ app, page }) => {
+  await page.setViewportSize({ width: 640, height: 360 });
+  await app.paste(MAIL);
+  await app.button("Filter").click();
+  await app.row(CAUSE_LINE).locator(".gutter").tap();
+  await expect(page.locator(".selection-bar")).toBeAttached();
+  expect((await app.log.boundingBox()).height).toBeGreaterThan(60);
+});

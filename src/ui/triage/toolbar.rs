@@ -53,7 +53,7 @@ pub fn TriageToolbar(batch: Batch, browsing: Browsing) -> impl IntoView {
             </div>
             <div class="toolbar-buttons">
                 <Button label="Known issues" on_press=move || dialog.show(Dialog::Rules(RulesErrand::List)) />
-                <Button class="wide-only" label="Open" on_press=|| shell::pick("log") />
+                <Button label="Open" on_press=|| shell::pick("log") />
                 <button type="button" class="primary" popovertarget="exports">"Export"</button>
             </div>
             <div id="exports" class="menu" popover="auto">
