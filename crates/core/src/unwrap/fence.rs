@@ -3,7 +3,7 @@
 use whyfail_protocol::{LineId, LineSpan};
 
 use super::survey::{before, content, head, is_blank, onward, opening, shown};
-use super::wording::{is_among, is_output_line, is_personal, reports_failure, weight};
+use super::wording::{is_among, is_output, is_output_line, is_personal, reports_failure, weight};
 use crate::log::{Log, stamp};
 
 /// What people write after a fence that holds output.
@@ -30,7 +30,6 @@ macro_rules! closing_tag {
 struct Block {
     /// The lines between the fences.
     span: LineSpan,
-    is_source: bool,
     /// Whether it tells of a failure, and is not taken for source code.
     has_failure: bool,
     /// Whether it has an error in the form that programs print, which outweighs its mark and its size.
@@ -93,8 +92,7 @@ pub(super) fn strip(log: &mut Log) -> bool {
     }
     let blocks = blocks(log);
     // The others show how to reproduce it, or what a good run printed.
-    let rank =
-        |block: &&Block| (block.has_failure, !block.is_source && block.lines > 2, block.lines);
+    let rank = |block: &&Block| (block.has_failure, block.lines);
     let Some(best) = blocks.iter().max_by_key(rank) else { return false };
     let has_failure = blocks.iter().any(|block| block.has_failure || block.has_error);
     let inside: usize = blocks.iter().map(|block| block.lines).sum();
@@ -144,8 +142,11 @@ fn tells_of_failure(log: &Log, id: LineId) -> bool {
 /// Whether a line has any word of trouble, and is no sentence, heading or item of a list.
 fn may_be_a_fault(text: &str) -> bool {
     let complains = pattern!(r"(?i)\b(?:can ?not|could not|unable to|invalid|missing)\b");
-    let is_typed = pattern!(r"^\s*(?:[-*]|\d+\.) |#\d|:\s*$").is_match(opening(text));
-    (reports_failure(text) || complains.is_match(opening(text))) && !is_typed && !is_written(text)
+    let text = opening(text);
+    let is_typed = pattern!(r"^\s*(?:[-*]|\d+\.) |#\d|:\s*$").is_match(text)
+        || is_written(text)
+        || (!is_output(text) && text.split(' ').count() > 4);
+    (reports_failure(text) || complains.is_match(text)) && !is_typed
 }
 
 /// Whether a person wrote the line, or an issue's template.
@@ -195,22 +196,21 @@ fn blocks(log: &Log) -> Vec<Block> {
         let span = LineSpan::new(open.plus(1), close.unwrap_or(log.all().end));
         let lines = content(log, span).count();
         let texts = || content(log, span).rev().take(2000).map(|id| log.unrendered(id));
-        let is_source =
-            !is_among(&language, OUTPUT_LANGUAGES) || log.unrendered(span.start).starts_with("#!");
-        let has_failure = (!is_source || lines > 10) && texts().any(reports_failure);
-        blocks.push(Block {
-            span,
-            is_source,
-            has_failure,
-            has_error: texts().any(is_error),
-            lines,
-        });
-    }
-    // People mark a log as source code too, but not where they show other output unmarked.
-    if blocks.iter().any(|block| !block.is_source && block.lines > 2) {
-        blocks.iter_mut().for_each(|block| block.has_failure &= !block.is_source);
+        // People mark a log as source code too.
+        let has_failure = match is_among(&language, OUTPUT_LANGUAGES) {
+            _ if log.unrendered(span.start).starts_with("#!") => false,
+            true => texts().any(reports_failure),
+            false => lines > 10 && texts().any(|text| reports_failure(text) && !is_source(text)),
+        };
+        blocks.push(Block { span, has_failure, has_error: texts().any(is_error), lines });
     }
     blocks
+}
+
+/// Whether a line is a statement that raises, catches or logs an error.
+fn is_source(text: &str) -> bool {
+    pattern!(r"^\s*(?:(?:raise|throw|except|if|return) |#|//)|\bcatch ?\(|\.error\(|;$")
+        .is_match(opening(text))
 }
 
 fn is_error(text: &str) -> bool {

@@ -113,7 +113,7 @@ fn prose(log: &mut Log) {
     let follows_colon = |id: LineId| id.0 > 0 && text(id.minus(1)).trim_end().ends_with(':');
     let is_prose = |paragraph: LineSpan| {
         paragraph.iter().all(|id| !is_output_line(log, id) && !text(id).starts_with('>'))
-            && !paragraph.iter().skip(1).any(follows_colon)
+            && !paragraph.iter().skip(1).any(|id| follows_colon(id) && !is_personal(text(id)))
             && paragraph.iter().any(|id| is_personal(text(id)))
     };
     let mut start = LineId(0);

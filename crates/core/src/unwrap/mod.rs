@@ -22,7 +22,6 @@ mod powershell;
 mod prefix;
 mod quote;
 mod record;
-mod remarks;
 mod spacing;
 mod streams;
 mod string;
@@ -67,7 +66,6 @@ const WHOLE_TEXT: &[fn(&mut Log) -> bool] = &[
     bars::strip,
     indent::strip,
     colour::restore,
-    remarks::strip,
 ];
 
 const MOST_ROUNDS: usize = 24;

@@ -49,8 +49,7 @@ fn strip_reply(log: &mut Log) -> bool {
     // The quote may be the question, and the log the answer.
     let answers_success =
         tally.has_other_failure && !tally.has_introduced_failure && other_output > 1;
-    let only_advises = tally.has_introduced_failure && !shows_failure;
-    let is_more_quoted = (quoted_output >= other_output || only_advises) && !answers_success;
+    let is_more_quoted = quoted_output >= other_output && !answers_success;
     let is_log_quoted = !answers_patch && (!is_attributed || is_more_quoted);
     let mut is_introduced = false;
     for id in log.all().iter() {

@@ -60,7 +60,7 @@ pub(super) fn is_personal(text: &str) -> bool {
     // A tool says that a figure is below its limit.
     let points_down = pattern!(r"(?i)^below |\bbelow(?:\W*$|[.,:;)]| is | are | for )");
     // A tool that asks a question names a file or an address first.
-    (text.trim_end().ends_with('?') && !text.contains('/'))
+    (text.trim_end().ends_with('?') && !text.contains("://") && !text.contains(" /"))
         || words.any(|word| is_among(word, PERSONAL_WORDS))
         || points_down.is_match(text)
 }
@@ -70,15 +70,15 @@ pub(super) fn mentions_failure(text: &str) -> bool {
     FAILURE_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// Whether a line has a word of failure, other than in a flag, a name or a count of none.
+/// Whether a line has a word of failure, other than in a flag, a file or a count of none.
 pub(super) fn reports_failure(text: &str) -> bool {
     let word = pattern!(concat!(
         r"(?i)(?:^|[^\w-]|\x1b\[[\d;]*m)",
         r"(?:errors?|err!|fail(?:s|ed|ing|ures?)?|fatal|exception|panic(?:ked)?|traceback|aborted",
         r"|exited with [1-9]\d*|not found|no such|segmentation fault|undefined reference)",
         r"(?:$|[^\w.-]|\.(?:$|\W))",
-        // The name of an exception.
-        r"|(?-i:[A-Za-z](?:Error|Exception)\b)",
+        // The name of an exception or a status.
+        r"|(?-i:[A-Za-z](?:Error|Exception|Failure|Failed)\b|\bFailed[A-Z]|_(?:ERROR|FAIL)|ERROR_)",
     ));
     let text = opening(text);
     word.is_match(text) && beside_denials(text).any(|part| word.is_match(part))

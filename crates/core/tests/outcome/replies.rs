@@ -92,17 +92,14 @@ fn what_follows_an_introduction_at_once_is_the_log() {
 
 #[test]
 fn a_program_that_says_i_or_prints_a_fence_is_no_person() {
-    for line in ["I am on the page", "Rendered as:\n```yaml\nname: press\n```"] {
+    for line in [
+        "I am on the page",
+        "Not in the cache, building it locally:",
+        "Rendered as:\n```yaml\nname: press\n```",
+    ] {
         let log = format!("Error: the cache is cold\n{line}\n{}", SUCCESSES[2]);
         assert_blameless(&log, Outcome::Passed);
     }
-}
-
-#[test]
-fn a_quoted_failure_is_the_log_however_long_the_advice() {
-    let advice =
-        "Try:\n\n  git clean -xfd\n  ./configure --disable-werror\n  make 2>&1 | tee error.log\n";
-    assert_blames(&reply("weigh.c:9:5: error: no tare", advice), "no tare");
 }
 
 #[test]

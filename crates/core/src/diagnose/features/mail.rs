@@ -1,5 +1,7 @@
 //! What a mail's own words say of a candidate. No labelled log is a mail, so none of these is fitted.
 
+use whyfail_protocol::LineId;
+
 use super::subject::{Feature, Subject, flag};
 
 pub(super) const FEATURES: &[Feature] = &[
@@ -12,7 +14,8 @@ pub(super) const FEATURES: &[Feature] = &[
     .fixed(),
     flag("is_personal", -4.0, |it| {
         let personal = pattern!(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|[Yy]our?|[Tt]his)\b[ ']|\?$");
-        it.run.mail.is_a_selection
+        let introduces = it.line == LineId(0) && it.text.ends_with(':');
+        (it.run.mail.is_a_selection || introduces)
             && it.is_weak()
             && it.issue.is_none()
             && personal.is_match(&it.text)

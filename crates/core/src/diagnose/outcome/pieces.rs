@@ -5,8 +5,8 @@ use whyfail_protocol::{LineId, LineSpan};
 use crate::diagnose::Case;
 use crate::structure::Run;
 
-/// Nobody writes between the pieces of a longer text.
-const LONGEST: u32 = 20_000;
+/// A longer text is one program's, whatever it says.
+const LONGEST: u32 = 2_000;
 const MOST_PIECES: usize = 8;
 
 /// `span` without its last piece, then without its last two, and so on. A job is one piece from its
@@ -15,12 +15,23 @@ pub(super) fn before_each_remark(case: &Case, run: &Run, span: LineSpan) -> Vec<
     if span.len() > LONGEST {
         return Vec::new();
     }
-    let log = case.log;
-    let filled: Vec<LineId> =
-        span.iter().filter(|&id| !log.unrendered(id).trim().is_empty()).collect();
-    let parts = filled.chunk_by(|&one, &next| log.is_surrounding(one) == log.is_surrounding(next));
-    let pieces = parts.rev().filter(|part| !log.is_surrounding(part[0])).skip(1);
-    let ends = pieces.filter_map(|piece| Some(piece.last()?.plus(1)));
+    let filled = span.iter().filter(|&id| !case.log.unrendered(id).trim().is_empty());
+    let lines: Vec<_> = filled.map(|id| (id, is_remark(case, id))).collect();
+    let parts = lines.chunk_by(|one, next| one.1 == next.1).rev();
+    let last_lines = parts.filter_map(|part| part.last()).filter(|(_, is_remark)| !is_remark);
+    let ends = last_lines.skip(1).map(|(id, _)| id.plus(1));
     let ends = ends.filter(|&end| run.first_line.is_none_or(|first| end <= first));
     ends.take(MOST_PIECES).map(|end| LineSpan::new(span.start, end)).collect()
+}
+
+/// Whether a line is known for a person's, or introduces output as people do.
+fn is_remark(case: &Case, id: LineId) -> bool {
+    let log = case.log;
+    let compares = pattern!(
+        r"(?i)\b(?:works|worked|passes|succeeds|no (?:problems?|trouble)|for comparison)\b"
+    );
+    // A line with a prefix, a label or an indent was printed.
+    let is_sentence = pattern!(r"^[A-Za-z][^:]*:\s*$").is_match(log.raw(id));
+    let opens_fence = || log.raw(id.plus(1)).trim_end() == "```";
+    log.is_surrounding(id) || (is_sentence && (compares.is_match(log.raw(id)) || opens_fence()))
 }
