@@ -15,7 +15,7 @@ test("the download does not grow", () => {
   expect
     .soft(kilobytes(names.filter((name) => !/^(log-worker|slicer)/.test(name))), "the page")
     .toBeLessThanOrEqual(400);
-  expect.soft(kilobytes(names), "all that a verdict needs").toBeLessThanOrEqual(2440);
+  expect.soft(kilobytes(names), "all that a verdict needs").toBeLessThanOrEqual(2420);
 });
 
 test("a verdict fetches nothing that the budget leaves out", async ({ page, site, visit }) => {
