@@ -123,13 +123,9 @@ pub(super) fn strip(log: &mut Log) -> bool {
     let goes_on = content(log, onward(log, last)).any(|id| tells_of_failure(log, id));
     let mut hidden = between(log, blocks.iter().filter(is_kept));
     if let Some(end) = hidden.last_mut().filter(|_| goes_on) {
-        let below = content(log, onward(log, last.plus(1)));
         end.end = last.plus(1);
-        hidden.extend(
-            below
-                .filter(|&id| is_written(log.unrendered(id)) && !is_output_line(log, id))
-                .map(LineSpan::single),
-        );
+        let is_remark = |id: &LineId| is_personal(log.unrendered(*id)) && !is_output_line(log, *id);
+        hidden.extend(content(log, onward(log, last)).filter(is_remark).map(LineSpan::single));
     }
     hidden.into_iter().for_each(|span| log.mark_surrounding(span));
     true
@@ -196,12 +192,11 @@ fn blocks(log: &Log) -> Vec<Block> {
         let span = LineSpan::new(open.plus(1), close.unwrap_or(log.all().end));
         let lines = content(log, span).count();
         let texts = || content(log, span).rev().take(2000).map(|id| log.unrendered(id));
-        // People mark a log as source code too.
-        let has_failure = match is_among(&language, OUTPUT_LANGUAGES) {
-            _ if log.unrendered(span.start).starts_with("#!") => false,
-            true => texts().any(reports_failure),
-            false => lines > 10 && texts().any(|text| reports_failure(text) && !is_source(text)),
-        };
+        // People mark a log as source code too, and CircleCI prints a script above its output.
+        let is_log = is_among(&language, OUTPUT_LANGUAGES);
+        let may_be_source = !is_log || log.unrendered(span.start).starts_with("#!");
+        let is_failure = |text| reports_failure(text) && !(may_be_source && is_source(text));
+        let has_failure = (is_log || lines > 10) && texts().any(is_failure);
         blocks.push(Block { span, has_failure, has_error: texts().any(is_error), lines });
     }
     blocks
@@ -209,7 +204,7 @@ fn blocks(log: &Log) -> Vec<Block> {
 
 /// Whether a line is a statement that raises, catches or logs an error.
 fn is_source(text: &str) -> bool {
-    pattern!(r"^\s*(?:(?:raise|throw|except|if|return) |#|//)|\bcatch ?\(|\.error\(|;$")
+    pattern!(r"^\s*(?:(?:raise|throw|except|if|return) |#|//)|\becho |\bcatch ?\(|\.error\(|;$")
         .is_match(opening(text))
 }
 

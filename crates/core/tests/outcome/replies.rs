@@ -115,3 +115,11 @@ fn an_issues_script_or_list_of_packages_is_not_its_log() {
         assert_ne!(read(&issue(SUCCESSES[1])).outcome, Outcome::Failed, "{other}");
     }
 }
+
+#[test]
+fn a_fence_that_starts_with_its_script_may_still_be_the_log() {
+    let step = "#!/bin/bash -eo pipefail\n./weigh\n/bin/bash: weigh: command not found";
+    let settings = "version: 2\njobs:\n  build:\n    steps:\n      - run: ./weigh";
+    let issue = format!("My settings:\n```\n{settings}\n```\nI get:\n```\n{step}\n```\n");
+    assert_blames(&issue, "command not found");
+}
