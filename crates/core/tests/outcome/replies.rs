@@ -65,7 +65,9 @@ fn a_good_run_that_is_shown_for_comparison_passes_nothing() {
                 format!("But locally it works:\n\n{success}"),
                 format!("Last week:\n```\n{success}Job succeeded\n```\n"),
             ] {
-                assert_blames(&format!("{failure}\n\n{good}"), cause);
+                let paste = format!("{failure}\n\n{good}");
+                assert_blames(&paste, cause);
+                assert_blames(&reply(&paste, ""), cause);
             }
         }
     }

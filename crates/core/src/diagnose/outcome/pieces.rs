@@ -30,8 +30,9 @@ fn is_remark(case: &Case, id: LineId) -> bool {
     let compares = pattern!(
         r"(?i)\b(?:works|worked|passes|succeeds|no (?:problems?|trouble)|for comparison)\b"
     );
-    // A line with a prefix, a label or an indent was printed.
-    let is_sentence = pattern!(r"^[A-Za-z][^:]*:\s*$").is_match(log.raw(id));
-    let opens_fence = || log.raw(id.plus(1)).trim_end() == "```";
-    log.is_surrounding(id) || (is_sentence && (compares.is_match(log.raw(id)) || opens_fence()))
+    let text = log.string(id);
+    // A line with a time, a label or an indent was printed.
+    let is_sentence = !log.is_stamped(id) && pattern!(r"^[A-Za-z][^:]*:\s*$").is_match(&text);
+    let opens_fence = || log.unrendered(id.plus(1)).trim_end() == "```";
+    log.is_surrounding(id) || (is_sentence && (compares.is_match(&text) || opens_fence()))
 }
