@@ -155,6 +155,7 @@ test("a word to mask holds for every run of the batch, and for its exports", asy
   expect(rules).toContain("The [masked] is down");
   expect(rules).not.toContain("zebra");
   await app.press("Escape");
+  await expect(groupsOf(page).first()).toContainText("The [masked] is down");
   await page.getByRole("combobox").selectOption({ index: 2 });
   await app.share();
   await expect(app.field("Also mask")).toHaveValue("zebra");
