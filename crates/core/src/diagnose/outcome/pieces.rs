@@ -27,12 +27,14 @@ pub(super) fn before_each_remark(case: &Case, run: &Run, span: LineSpan) -> Vec<
 /// Whether a line is known for a person's, or introduces output as people do.
 fn is_remark(case: &Case, id: LineId) -> bool {
     let log = case.log;
+    // A line with a time, a label or an indent was printed.
+    if log.is_surrounding(id) || log.is_stamped(id) {
+        return log.is_surrounding(id);
+    }
     let compares = pattern!(
         r"(?i)\b(?:works|worked|passes|succeeds|no (?:problems?|trouble)|for comparison)\b"
     );
     let text = log.string(id);
-    // A line with a time, a label or an indent was printed.
-    let is_sentence = !log.is_stamped(id) && pattern!(r"^[A-Za-z][^:]*:\s*$").is_match(&text);
     let opens_fence = || log.unrendered(id.plus(1)).trim_end() == "```";
-    log.is_surrounding(id) || (is_sentence && (compares.is_match(&text) || opens_fence()))
+    pattern!(r"^[A-Za-z][^:]*:\s*$").is_match(&text) && (compares.is_match(&text) || opens_fence())
 }

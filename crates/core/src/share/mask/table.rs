@@ -21,8 +21,8 @@ impl Search<'_> {
         let header = self.log.string(id.minus(1));
         let senses: Vec<_> = cells(&header).map(|cell| sense(&header, cell)).collect();
         // The first row may be a name with its value.
-        let has_value = cells(&header).any(|cell| looks::is_password_like(&header[cell]));
-        if senses.len() < 2 || senses.iter().all(Option::is_none) || has_value {
+        let has_value = || cells(&header).any(|cell| looks::is_password_like(&header[cell]));
+        if senses.len() < 2 || senses.iter().all(Option::is_none) || has_value() {
             return;
         }
         let rows = self.following(id).map(|line| (line, self.log.string(line)));
