@@ -307,3 +307,10 @@ fn a_tables_column_is_masked_under_a_secrets_name() {
         assert_eq!(masked(&table.replace('§', &password)), table.replace('§', "[masked]"));
     }
 }
+
+#[test]
+fn a_long_tables_column_is_masked_to_its_end() {
+    let rows: String = (0..300).map(|row| format!("| ci | tulip{row}harbour |\n")).collect();
+    let shared = masked(&format!("| user | password |\n|---|---|\n{rows}"));
+    assert_eq!(shared.matches("| ci | [masked] |").count(), 300, "{shared}");
+}

@@ -25,16 +25,19 @@ impl Search<'_> {
         if senses.len() < 2 || senses.iter().all(Option::is_none) || has_value() {
             return;
         }
-        let rows = self.following(id).map(|line| (line, self.log.string(line)));
-        let is_row = |row: &str| is_rule(row) || cells(row).count() == senses.len();
-        let rows: Vec<_> = rows.take_while(|(_, row)| is_row(row)).collect();
-        for (line, row) in &rows {
-            self.table_end = *line;
-            for (cell, sense) in cells(row).zip(&senses) {
-                if let Some(found) = sense.and_then(|sense| secret(row, cell, sense)) {
-                    self.add(*line, row, found);
+        let mut next = self.following(id).next();
+        while let Some(line) = next {
+            let row = self.log.string(line);
+            if !is_rule(&row) && cells(&row).count() != senses.len() {
+                break;
+            }
+            for (cell, sense) in cells(&row).zip(&senses) {
+                if let Some(found) = sense.and_then(|sense| secret(&row, cell, sense)) {
+                    self.add(line, &row, found);
                 }
             }
+            self.table_end = line;
+            next = self.following(line).next();
         }
     }
 
